@@ -1,0 +1,67 @@
+"""Rules and findings are data: shared code locates, filters and prints them."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import NamedTuple
+
+from specc.source.edits import Fix
+from specc.source.origin import Located, Span, locate
+
+
+class Severity(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+    NOTE = "note"
+
+
+ERROR, WARNING, NOTE = Severity.ERROR, Severity.WARNING, Severity.NOTE
+
+
+class Related(NamedTuple):
+    span: Span
+    label: str
+
+
+class Finding(NamedTuple):
+    rule: "Rule"
+    severity: Severity
+    span: Span
+    message: str
+    help: str = ""
+    spec_help: str = ""  # takes the place of `help` when the user wrote a spec and not a manifest
+    related: tuple[Related, ...] = ()
+    fix: Fix | None = None
+
+
+DECLARED: dict[str, "Rule"] = {}
+
+
+class Rule:
+    """A kind of finding. A `fatal` one leaves nothing to compile, so it cannot be silenced."""
+
+    def __init__(self, name: str, severity: Severity, summary: str, *, fatal: bool = False) -> None:
+        self.name = name
+        self.severity = severity
+        self.summary = summary
+        self.fatal = fatal
+        DECLARED[name] = self
+
+    def __repr__(self) -> str:
+        return self.name
+
+    def at(
+        self,
+        place: Located,
+        message: str,
+        help: str = "",
+        *,
+        spec_help: str = "",
+        related: Iterable[tuple[Located | None, str]] = (),
+        fix: Fix | None = None,
+        severity: Severity | None = None,
+    ) -> Finding:
+        span = locate(place)
+        others = {locate(other): label for other, label in related if other is not None}
+        others.pop(span, None)
+        citations = tuple(Related(*other) for other in others.items())
+        return Finding(self, severity or self.severity, span, message, help, spec_help, citations, fix)

@@ -1,0 +1,11 @@
+"""Bounds on input, set well above real use, so that a runaway file is refused quickly."""
+
+FILE_BYTES = 2 * 1024 * 1024
+NESTING_DEPTH = 64
+VALUES_PER_FILE = 250_000  # counted after aliases are expanded
+EXPANDED_CHARACTERS = 8 * 1024 * 1024
+SHELL_CHARACTERS = 256 * 1024
+EXTENDS_DEPTH = 16
+JOBS_PER_MATRIX = 10_000
+NODES_PER_JOB = 10_000
+PROCESSES_PER_NODE = 1_024

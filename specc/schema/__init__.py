@@ -1,0 +1,1 @@
+"""Checks against the JSON Schemas, and what a failed check means."""

@@ -1,0 +1,1 @@
+"""YAML and shell text, with the position of every value."""
