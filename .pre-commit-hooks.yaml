@@ -1,0 +1,16 @@
+- id: specc-validate
+  name: specc validate
+  description: Check training specs, manifests and job scripts.
+  entry: specc validate
+  language: python
+  files: (?i)\.(ya?ml|json|sh|bash|sbatch|slurm|sge|qsub|job|sub|batch)$|(^|/)specs/
+  exclude: (^|/)generated/
+  require_serial: true
+- id: specc-compile
+  name: specc compile
+  description: Bring generated/ up to date with the specs.
+  entry: specc compile
+  language: python
+  pass_filenames: false
+  # pre-commit lists no deleted files, and deleting a spec changes generated/ too.
+  always_run: true

@@ -1,0 +1,17 @@
+"""What every framework says of itself."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from specc.spec.model import RoleSpec, Spec
+
+
+def _no_helpers(spec: Spec) -> tuple[RoleSpec, ...]:
+    return ()
+
+
+class Framework(NamedTuple):
+    name: str
+    kind: str  # its own Kubernetes target
+    launcher: str | None  # `mpirun` or `torchrun`; without one, a node runs one process
+    helpers: Callable[[Spec], tuple[RoleSpec, ...]] = _no_helpers  # the roles that do not train

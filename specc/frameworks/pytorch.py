@@ -1,0 +1,46 @@
+"""PyTorch: `torchrun` once on each node."""
+
+from collections.abc import Sequence
+
+from specc.frameworks.base import Framework
+from specc.frameworks.process import SHELL, after_setup, own_command, required_run, words_of
+from specc.source.tree import Scalar, scalar, stitch
+from specc.spec.model import RoleSpec, Spec
+from specc.workload.launchers import PYTHON
+
+PYTORCH = Framework("pytorch", kind="pytorchjob", launcher="torchrun")
+PORT = 29500
+# torchrun takes the defaults of its flags from these.
+NODE_VARIABLES = ("PET_NNODES", "PET_NPROC_PER_NODE", "PET_NODE_RANK", "PET_MASTER_ADDR", "PET_MASTER_PORT")
+
+
+def torchrun_line(spec: Spec, role: RoleSpec, rendezvous: Sequence[str] = ()) -> list[str]:
+    """Without `setup`. Several nodes meet through `rendezvous`, or through `PET_*` variables."""
+    run = required_run(spec, role.run, "specc puts `torchrun` before it")
+    words = words_of(run)
+    launcher: list[str] = [scalar("torchrun", spec.framework.at)]
+    if words and len(words) > 1 and PYTHON.fullmatch(words[0].rpartition("/")[2]) and _is_script(words[1:]):
+        # torchrun starts its own interpreter, which must be the one that was named.
+        launcher = launcher if words[0] in ("python", "python3") else [words[0], "-m", "torch.distributed.run"]
+        program: list[str] = list(words[1:])
+    else:
+        program = ["--no-python", *(words or (*SHELL, run))]
+    nodes, processes = (scalar(str(count.value), count.at) for count in (spec.nodes, role.processes))
+    return [
+        *launcher,
+        stitch(("--nnodes=", nodes), nodes.at),
+        stitch(("--nproc_per_node=", processes), processes.at),
+        *rendezvous,
+        *program,
+    ]
+
+
+def node_command(spec: Spec, role: RoleSpec, rendezvous: Sequence[str] = ()) -> list[str]:
+    """What a container runs. The processes inherit `setup` from `torchrun`."""
+    if spec.manual:
+        return own_command(spec, role)
+    return after_setup(spec, torchrun_line(spec, role, rendezvous))
+
+
+def _is_script(arguments: Sequence[Scalar]) -> bool:
+    return not arguments[0].startswith("-") or (arguments[0] == "-m" and len(arguments) > 1)

@@ -1,0 +1,1 @@
+"""The generated tree and its way to the cluster."""

@@ -1,0 +1,1 @@
+"""Findings and topologies, written for people and for programs."""

@@ -1,0 +1,80 @@
+"""Findings for a person: the place, the source line underlined, and what to write instead."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from typing import Any
+
+import click
+
+from specc.findings import ERROR, NOTE, WARNING, Finding
+from specc.source.origin import Span
+from specc.verdict import Verdict
+from specc.wording import counted
+
+_COLOURS = {ERROR: "red", WARNING: "yellow", NOTE: "cyan"}
+_WIDTH = 110
+# A file must not be able to steer the terminal, or a CI runner that reads the log.
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub(lambda match: " " if match[0] in "\t\n" else "\ufffd", text)
+
+
+def format_text(verdict: Verdict, colour: bool) -> str:
+    return "".join("\n".join(_lines(finding, colour)) + "\n\n" for finding in verdict.findings)
+
+
+def summary(verdict: Verdict) -> str:
+    counts = [counted(count, severity) for severity in _COLOURS if (count := verdict.count(severity))]
+    return f"{counted(verdict.jobs, 'job')} in {counted(verdict.files, 'file')}: {', '.join(counts) or 'no findings'}"
+
+
+def _lines(finding: Finding, colour: bool) -> Iterator[str]:
+    def paint(text: str, **style: Any) -> str:
+        return click.style(text, **style) if colour else text
+
+    span, tint = finding.span, _COLOURS[finding.severity]
+    place = paint(_place(span), bold=True)
+    severity, rule = paint(finding.severity, fg=tint, bold=True), paint(f"[{finding.rule.name}]", dim=True)
+    yield f"{place}: {severity}: {printable(finding.message)} {rule}"
+    marks = [(span, "^", "", tint), *((related.span, "-", related.label, "blue") for related in finding.related)]
+    gutter = max(len(str(mark[0].line)) for mark in marks) + 2
+    previous = span
+    for marked, sign, label, shade in marks if span.source.text else ():
+        if marked.source.name != previous.source.name:
+            yield " " * gutter + paint(f" in {_place(marked)}", dim=True)
+        line, indent, width = _excerpt(marked)
+        if marked is span or (marked.source.name, marked.line) != (previous.source.name, previous.line):
+            yield paint(f"{marked.line:>{gutter}} | ", dim=True) + line
+        yield (
+            paint(" " * gutter + " | ", dim=True)
+            + " " * indent
+            + paint(f"{sign * width} {printable(label)}".rstrip(), fg=shade)
+        )
+        previous = marked
+    if finding.help:
+        yield f"  {paint('help:', bold=True)} {printable(finding.help)}"
+
+
+def _place(span: Span) -> str:
+    line, column = span.source.position(span.start)
+    return f"{printable(span.source.name)}:{line}:{column}"
+
+
+def _excerpt(span: Span) -> tuple[str, int, int]:
+    """The line, cut to a window around the span, with the cells before the span and under it."""
+    number, column = span.source.position(span.start)
+    line, start = span.source.line(number), column - 1
+    first = max(start - _WIDTH // 2, 0) if len(line) > _WIDTH else 0
+    last = first + _WIDTH
+    before = "…" * (first > 0) + printable(line[first:start])
+    marked = printable(line[start : min(start + span.end - span.start, last)])
+    return before + printable(line[start:last]) + "…" * (last < len(line)), _cells(before), max(_cells(marked), 1)
+
+
+def _cells(text: str) -> int:
+    return sum(
+        0 if unicodedata.combining(each) else 2 if unicodedata.east_asian_width(each) in "WF" else 1 for each in text
+    )

@@ -1,0 +1,1 @@
+"""What specc reports, a file a topic."""

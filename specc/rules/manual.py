@@ -1,0 +1,42 @@
+"""The rules' pages: the one source of `specc explain` and of the docs.
+
+`pages/<topic>.md` has a section `## <rule>` for each rule: why it matters, then its example as
+`diff` blocks, each named after a file. Lines with `-` belong to the failing example only, and lines
+with `+` to the passing one only.
+"""
+
+import re
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+_BLOCK = re.compile(r"^```diff (\S+)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+
+
+class Page(NamedTuple):
+    topic: str
+    why: str
+    diffs: dict[str, str]  # by file name
+
+    @property
+    def failing(self) -> dict[str, str]:
+        return {name: _side(diff, without="+") for name, diff in self.diffs.items()}
+
+    @property
+    def passing(self) -> dict[str, str]:
+        return {name: _side(diff, without="-") for name, diff in self.diffs.items()}
+
+
+def _side(diff: str, without: str) -> str:
+    return "".join(f"{line[1:]}\n" for line in diff.splitlines() if not line.startswith(without))
+
+
+@cache
+def pages() -> dict[str, Page]:
+    found = {}
+    for path in sorted((Path(__file__).parent / "pages").glob("*.md")):
+        title, *sections = re.split(r"^## ", path.read_text(encoding="utf-8"), flags=re.MULTILINE)
+        for section in sections:
+            name, _, body = section.partition("\n")
+            found[name] = Page(title.strip("# \n"), _BLOCK.sub("", body).strip(), dict(_BLOCK.findall(body)))
+    return found

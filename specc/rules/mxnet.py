@@ -1,0 +1,87 @@
+"""MXNet's scheduler, servers and kvstore, which must all agree or the job hangs."""
+
+from collections.abc import Iterator
+
+from specc.findings import ERROR, NOTE, Finding, Rule
+from specc.rules.base import Context, check
+from specc.rules.roles import MISSING_ROLE
+from specc.source.tree import Scalar
+from specc.workload.counts import total
+from specc.workload.model import Role, Workload
+from specc.workload.platform import Duty
+
+KVSTORE_MISMATCH = Rule("kvstore-mismatch", ERROR, "The kvstore does not match the job's scheduler and servers")
+SERVER_NEVER_STARTS = Rule("server-never-starts", ERROR, "An MXNet scheduler or server does not import mxnet")
+ENTRYPOINT_MUST_SERVE = Rule("entrypoint-must-serve", NOTE, "An MXNet scheduler or server relies on the entrypoint")
+
+_KVSTORE_FLAGS = ("--kv-store", "--kvstore", "--kv_store")
+_LOCAL_STORES = ("local", "device", "nccl", "local_allreduce_cpu", "local_allreduce_device")
+_IDLE_PROGRAMS = frozenset({"sleep", "tail", "true", ":", "wait", "echo", "cat", "trap", "exit"})
+
+
+def _pods(job: Workload, duty: Duty) -> int | None:
+    return total(role.replicas.value for role in job.with_duty(duty))
+
+
+def _kvstores(job: Workload) -> list[Scalar]:
+    return [value for role in job.trainers for _, value in role.behaviour.flag_values(*_KVSTORE_FLAGS) if value.known]
+
+
+@check
+def scheduler_and_servers(job: Workload, context: Context) -> Iterator[Finding]:
+    if job.platform.framework != "mxnet" or not job.platform.roles or job.with_duty(Duty.OTHER, Duty.UNKNOWN):
+        return
+    duties = (Duty.SCHEDULER, Duty.SERVER, Duty.WORKER)
+    schedulers, servers, workers = counts = [_pods(job, duty) for duty in duties]
+    if None in counts or (workers == 1 and not schedulers and not servers):
+        return
+    consequences = (
+        "so its processes cannot find each other, and the operator cannot tell how it ended",
+        "so the workers have nowhere to send their gradients",
+        "so nothing trains",
+    )
+    for duty, count, consequence in zip(duties, counts, consequences, strict=True):
+        roles, name = job.with_duty(duty), duty.title()
+        # A worker role without replicas has a finding of its own.
+        if count == 0 and not (roles and duty is Duty.WORKER):
+            message = f"this distributed MXNet job has no `{name}`, {consequence}"
+            yield MISSING_ROLE.at(
+                roles[0].replicas if roles else job, message, f"give it a `{name}` with `replicas: 1`"
+            )
+
+
+@check
+def kvstore_matches_roles(job: Workload, context: Context) -> Iterator[Finding]:
+    if job.platform.framework != "mxnet" or not job.platform.roles or job.with_duty(Duty.UNKNOWN):
+        return
+    schedulers, servers = _pods(job, Duty.SCHEDULER), _pods(job, Duty.SERVER)
+    for store in _kvstores(job):
+        if store in _LOCAL_STORES and schedulers:
+            message = f"with kvstore `{store}` each worker trains alone, and the scheduler waits for ever"
+            yield KVSTORE_MISMATCH.at(store, message, "use `dist_sync` or `dist_device_sync`")
+        elif store.startswith("dist") and schedulers == servers == 0 and _pods(job, Duty.WORKER) == 1:
+            yield KVSTORE_MISMATCH.at(
+                store,
+                f"kvstore `{store}` needs a scheduler and a server, and this job has neither",
+                "use `device` or `local`, or add a `Scheduler` and a `Server`",
+                spec_help="use `device` or `local`, or add `roles: {server: {replicas: 1}}`",
+            )
+
+
+@check
+def servers_start(job: Workload, context: Context) -> Iterator[Finding]:
+    if job.platform.framework != "mxnet":
+        return
+    advice = 'run the training command, or `python -c "import mxnet"`'
+    for role in job.with_duty(Duty.SCHEDULER, Duty.SERVER):
+        if _only_idles(role):
+            message = f"`{role.name}` never imports mxnet, so the workers wait for ever"
+            yield SERVER_NEVER_STARTS.at(role.behaviour.programs[0].command.words[0], message, advice)
+        elif not role.pod.main.argv and any(worker.pod.main.command for worker in job.trainers):
+            message = f"`{role.name}` has no command, so it serves only if the image's entrypoint imports mxnet"
+            yield ENTRYPOINT_MUST_SERVE.at(role.pod.main, message, advice)
+
+
+def _only_idles(role: Role) -> bool:
+    programs = {program.command.program for program in role.behaviour.programs}
+    return bool(role.pod.main.command and programs) and programs <= _IDLE_PROGRAMS

@@ -1,0 +1,174 @@
+"""One spec file to its jobs: `matrix`, clusters, `overrides` and names."""
+
+import hashlib
+import itertools
+import json
+import math
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from specc import limits
+from specc.errors import Refusal
+from specc.findings import Finding
+from specc.rules.inputs import INVALID_VALUE, LIMIT_EXCEEDED, MISSING_KEY
+from specc.rules.specs import BAD_PLACEHOLDER, UNMATCHED_OVERRIDE, UNUSED_MATRIX
+from specc.schema.check import check_settings
+from specc.source.origin import locate
+from specc.source.tree import NULL, Map, Scalar, as_text, mapping, scalar
+from specc.spec.layers import Layered, merge
+from specc.spec.model import Identity
+from specc.spec.placeholders import OPENING, check_names, fill, placeholders_in
+from specc.spec.placement import clusters_for
+from specc.spec.project import SYSTEMS, Cluster, Project
+from specc.wording import suggestion
+from specc.workload.counts import Number
+
+_STRUCTURE = ("matrix", "overrides", "extends")
+# These say which runs exist or are checked, not what a run does.
+_NOT_HASHED = (*_STRUCTURE, "version", "cluster", "revision", "active", "expect")
+
+
+class Variant(NamedTuple):
+    """One job's settings, with every placeholder filled in but those that are derived from them."""
+
+    identity: Identity
+    cluster: Cluster
+    settings: Map
+    has_placeholders: bool
+
+
+def check_structure(layered: Layered, project: Project) -> list[Finding]:
+    """What holds for the file as a whole, whichever of its jobs is compiled."""
+    merged = layered.merged
+    findings = check_settings("spec", merged) + list(_check_empty_variables(layered))
+    if findings:
+        return findings
+    matrix = merged.map("matrix")
+    used = list(placeholders_in(merged))
+    findings += check_names(used, matrix)
+    findings += [BAD_PLACEHOLDER.at(text, "a matrix value cannot hold one") for _, text in placeholders_in(matrix)]
+    findings += _check_overrides(merged, project)
+    if (jobs := math.prod(len(matrix.texts(name)) for name in matrix)) > limits.JOBS_PER_MATRIX:
+        message = f"this matrix makes {jobs:,} jobs, more than the limit of {limits.JOBS_PER_MATRIX:,}"
+        findings.append(LIMIT_EXCEEDED.at(matrix, message))
+    mentioned = {name for name, _ in used} | {key for entry in merged.maps("overrides") for key in entry.map("when")}
+    if not mentioned & {"name", "job"}:
+        findings += [
+            UNUSED_MATRIX.at(
+                name, f"nothing uses `{name}`, so its jobs are all alike", f"write `${{{{ matrix.{name} }}}}`"
+            )
+            for name, _ in matrix.entries()
+            if f"matrix.{name}" not in mentioned and len(matrix.texts(name)) > 1
+        ]
+    return findings
+
+
+def _check_empty_variables(layered: Layered) -> Iterator[Finding]:
+    """With no base to remove it from, `NAME:` without a value is a slip and must not vanish."""
+    if not layered.bases:
+        for name, value in layered.own.map("env").items():
+            if isinstance(value, Scalar) and value.kind is NULL:
+                advice = f'for {"that" if value else "empty"} text, write "{value}"'
+                yield INVALID_VALUE.at(layered.own.map("env").key(name), f"`{name}` has no value", advice)
+
+
+def _check_overrides(merged: Map, project: Project) -> Iterator[Finding]:
+    matrix = merged.map("matrix")
+    choices = {f"matrix.{name}": list(map(str, matrix.texts(name))) for name in matrix}
+    choices["cluster"] = list(project.clusters or SYSTEMS)
+    for override in merged.maps("overrides"):
+        when = override.map("when")
+        for key, _ in when.entries():
+            if key not in choices:
+                yield UNMATCHED_OVERRIDE.at(
+                    key, f"the matrix has no `{key.partition('.')[2]}`", suggestion(key, choices)
+                )
+                continue
+            for value in when.texts(key):
+                # A base may provide for matrix values that only some of its specs have.
+                inherited = key != "cluster" and locate(value).source is not locate(matrix).source
+                if value not in choices[key] and not inherited:
+                    yield UNMATCHED_OVERRIDE.at(value, f"`{key}` is never `{value}`", suggestion(value, choices[key]))
+
+
+def variants_of(
+    layered: Layered, spec: str, project: Project, target: str | None = None, cluster: Cluster | None = None
+) -> Iterator[Variant]:
+    """The jobs of a spec that passed `check_structure`. `target` and `cluster` take the place of the spec's own."""
+    merged = layered.merged
+    matrix = merged.map("matrix")
+    names = sorted(matrix)
+    common = mapping(merged.at, ((key, value) for key, value in merged.items() if key not in _STRUCTURE))
+    has_placeholders = next(placeholders_in(merged), None) is not None
+    for values in itertools.product(*(matrix.texts(name) for name in names)):
+        combination = dict(zip(names, values, strict=True))
+        facts: dict[str, str] = {f"matrix.{name}": value for name, value in combination.items()}
+        stem = _stem(common, combination, facts)
+        anywhere = _overridden(common, merged, facts)
+        placement = mapping(common.at, {key: anywhere[key] for key in ("cluster", "target") if key in anywhere})
+        for place in clusters_for(fill(placement, facts), project, target, cluster):
+            conditions = {**facts, "cluster": place.name}
+            settings = _overridden(common, merged, conditions)
+            if has_placeholders:
+                settings = fill(settings, {**facts, "name": str(stem)})
+            own = _hash_own_settings(layered, conditions, project)
+            identity = Identity(spec, place.name, stem, _revision(settings), _is_active(settings), combination, own)
+            if has_placeholders:
+                settings = fill(settings, {"job": identity.name})
+            yield Variant(identity, place, settings, has_placeholders)
+
+
+def matches(override: Map, facts: Mapping[str, str]) -> bool:
+    when = override.map("when")
+    return all(facts.get(key) in when.texts(key) for key in when)
+
+
+def _overridden(settings: Map, holder: Map, facts: Mapping[str, str], keep_nulls: bool = False) -> Map:
+    for override in holder.maps("overrides"):
+        if matches(override, facts):
+            settings = merge(settings, override.map("set"), keep_nulls=keep_nulls)
+            if not keep_nulls and "framework" not in settings:
+                raise Refusal(MISSING_KEY.at(override, "this override removes `framework`, which every job needs"))
+    return settings
+
+
+def slug(text: str) -> str:
+    """Lower case, with every other character turned into `-`."""
+    return re.sub(r"[^a-z0-9]", "-", unicodedata.normalize("NFC", text).lower())
+
+
+def _stem(settings: Map, combination: Mapping[str, Scalar], facts: Mapping[str, str]) -> Scalar:
+    name = settings.text_or("name", "")
+    if OPENING not in name:
+        return scalar(slug("-".join((name, *combination.values()))), name.at)
+    filled = fill(mapping(name.at, {"name": name}), facts).text_or("name", "")
+    for _, text in placeholders_in(filled):
+        raise Refusal(BAD_PLACEHOLDER.at(text, "`name` can hold only matrix placeholders"))
+    return scalar(slug(filled), name.at)
+
+
+def _revision(settings: Map) -> Number:
+    text = settings.text_or("revision", "1")
+    if not re.fullmatch(r"[1-9][0-9]{0,8}", text):
+        raise Refusal(INVALID_VALUE.at(text, f"`revision` must be a whole number, 1 or more, not `{text}`"))
+    return Number(int(text), text.at)
+
+
+def _is_active(settings: Map) -> bool:
+    text = settings.text_or("active", "true")
+    if not text.is_true and text.lower() not in ("false", "no", "off"):
+        raise Refusal(INVALID_VALUE.at(text, f"`active` must be `true` or `false`, not `{text}`"))
+    return text.is_true
+
+
+def _hash_own_settings(layered: Layered, facts: Mapping[str, str], project: Project) -> str:
+    """Headers store this hash, so what goes into it is part of the format of `generated/`."""
+    own = _overridden(layered.own, layered.own, facts, keep_nulls=True)
+    content = {
+        "settings": {key: as_text(value) for key, value in own.items() if key not in _NOT_HASHED},
+        "matrix": {name: facts.get(f"matrix.{name}") for name in layered.own.map("matrix")},
+        "extends": project.relative(layered.bases[0]) if layered.bases else None,
+    }
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:16]

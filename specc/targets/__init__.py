@@ -1,0 +1,39 @@
+"""The registry of targets. A target's module is loaded only when a file needs it."""
+
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from specc.targets.base import Target
+
+
+class Entry(NamedTuple):
+    module: str
+    system: str = "kubernetes"
+    kind: str = ""
+    api_version: str = ""
+
+
+REGISTRY = {
+    "chainerjob": Entry("chainerjob", kind="ChainerJob", api_version="kubeflow.org/v1alpha1"),
+    "mxjob": Entry("mxjob", kind="MXJob", api_version="kubeflow.org/v1"),
+    "mpijob": Entry("mpijob", kind="MPIJob", api_version="kubeflow.org/v2beta1"),
+    "mpijob-v1": Entry("mpijob_v1", kind="MPIJob", api_version="kubeflow.org/v1"),
+    "pytorchjob": Entry("pytorchjob", kind="PyTorchJob", api_version="kubeflow.org/v1"),
+    "tfjob": Entry("tfjob", kind="TFJob", api_version="kubeflow.org/v1"),
+    "trainjob": Entry("trainjob", kind="TrainJob", api_version="trainer.kubeflow.org/v1alpha1"),
+    "job": Entry("job", kind="Job", api_version="batch/v1"),
+}
+TARGET_NAMES = tuple(REGISTRY)
+
+
+def system_of(target: str) -> str:
+    """The type of cluster that a target is for."""
+    return REGISTRY[target].system if target in REGISTRY else "kubernetes"
+
+
+@cache
+def load_target(name: str) -> "Target":
+    target: Target = import_module(f"specc.targets.{REGISTRY[name].module}").TARGET
+    return target

@@ -1,0 +1,55 @@
+"""What a target provides: a writer, a reader, and the facts about its operator or scheduler."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+from specc.findings import Finding
+from specc.source.tree import Map, Scalar
+from specc.spec.model import RoleSpec, Spec
+from specc.workload.model import Workload
+from specc.workload.platform import Platform
+from specc.workload.stage import Stage
+
+Roles: TypeAlias = tuple[RoleSpec, ...]
+# A Kubernetes object as a writer builds it: plain values mixed with the spec's own, which carry their origins.
+Draft: TypeAlias = dict[str, Any]
+Reader: TypeAlias = Callable[[Map, Sequence[Map]], Workload | None]
+
+
+def _nothing_to_check(spec: Spec, roles: Roles) -> Iterable[Finding]:
+    return ()
+
+
+class ManifestTarget(NamedTuple):
+    """A Kubernetes kind. Its schema is `schemas/<name>.schema.json`."""
+
+    name: str
+    platform: Platform
+    frameworks: tuple[str, ...]
+    roles: Callable[[Spec], Roles]
+    write: Callable[[Spec, Roles], list[Draft]]  # the object that decides the outcome comes first
+    read: Reader  # gets an object and all of its file; None if it is no training job, or is part of another
+    stage: Callable[[Workload], Stage]
+    succeeded: str  # the type of the condition that means success
+    log_selectors: tuple[str, ...]  # label selectors for the pod that trains, the best first; `{name}` is the job's
+    check: Callable[[Spec, Roles], Iterable[Finding]] = _nothing_to_check  # settings that it cannot express
+    companions: tuple[tuple[str, str], ...] = ()  # API version and kind of further objects that it writes
+    retired: Mapping[str, Reader] = {}  # readers of earlier API versions
+    suffix: str = ".yaml"
+
+
+class ScriptTarget(NamedTuple):
+    """A scheduler or runtime that takes a shell script."""
+
+    name: str
+    platform: Platform
+    frameworks: tuple[str, ...]
+    roles: Callable[[Spec], Roles]
+    write: Callable[[Spec, Roles], Scalar]  # starts with its `#!` line
+    recognises: Callable[[str], bool]  # a quick look: is this text meant for it?
+    read: Callable[[Scalar, Map], list[Workload]]  # gets the script and the cluster's settings
+    check: Callable[[Spec, Roles], Iterable[Finding]] = _nothing_to_check
+    suffix: str = ".sh"
+
+
+Target: TypeAlias = ManifestTarget | ScriptTarget

@@ -1,0 +1,1 @@
+"""What the Kubernetes targets share: pods, patches and job metadata."""

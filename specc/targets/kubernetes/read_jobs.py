@@ -1,0 +1,88 @@
+"""What the readers of the Kubeflow kinds share: the job's metadata, its roles and its run policy."""
+
+from collections.abc import Sequence
+
+from specc.source.tree import Map, Scalar, scalar
+from specc.targets.kubernetes.read_pods import behaviour_of, read_pod
+from specc.targets.kubernetes.write_jobs import KUEUE_QUEUE
+from specc.workload.counts import count_in, count_or
+from specc.workload.model import NameLimit, Role, Workload
+from specc.workload.platform import Duty, Platform, RoleFacts
+
+LABEL_LENGTH = 63
+_UNKNOWN_ROLE = RoleFacts(Duty.UNKNOWN)
+
+
+def read_role(name: Scalar, entry: Map, facts: RoleFacts, platform: Platform, main: str | None = None) -> Role:
+    pod = read_pod(entry.map("template"), platform, main)
+    return Role(
+        name=name,
+        facts=facts,
+        trains=facts.duty in (Duty.MASTER, Duty.WORKER),
+        replicas=count_or(entry, "replicas", facts.default_replicas),
+        pod=pod,
+        behaviour=behaviour_of(pod.main, platform),
+        restart=entry.text("restartPolicy") or scalar(facts.default_restart, entry.at),
+        document=entry,
+    )
+
+
+def read_replica_specs(specs: Map, platform: Platform, main: str | None = None) -> list[Role]:
+    return [
+        read_role(name, specs.map(name), platform.facts_of(name) or _UNKNOWN_ROLE, platform, main)
+        for name, _ in specs.entries()
+    ]
+
+
+def workload_of(document: Map, target: str, platform: Platform, roles: Sequence[Role]) -> Workload:
+    metadata = document.map("metadata")
+    return Workload(
+        at=(document.text("kind") or document).at,
+        target=target,
+        platform=platform,
+        name=metadata.text("name"),
+        roles=tuple(roles),
+        namespace=metadata.text("namespace"),
+        queue=metadata.map("labels").text(KUEUE_QUEUE),
+        documents=(document,),
+    )
+
+
+def kubeflow_workload(document: Map, target: str, platform: Platform, roles: Sequence[Role]) -> Workload:
+    """For the kinds with a `runPolicy` and pods named `<job>-<role>-<index>`."""
+    spec = document.map("spec")
+    policy = spec.map("runPolicy")
+    job = workload_of(document, target, platform, roles)
+    return job._replace(
+        name_limit=_pod_name_limit(roles),
+        retries=count_in(policy, "backoffLimit"),
+        deadline=count_in(policy, "activeDeadlineSeconds"),
+        ttl=count_in(policy, "ttlSecondsAfterFinished"),
+        clean_up=policy.text("cleanPodPolicy") or spec.text("cleanPodPolicy") or scalar("None", policy.at),
+        queue=job.queue or policy.map("schedulingPolicy").text("queue"),
+    )
+
+
+def suffix_limit(suffix: str, what: str, longest: int = LABEL_LENGTH) -> NameLimit:
+    return NameLimit(longest - len(suffix), f"{what} `<name>{suffix}` can have at most {longest}")
+
+
+def _pod_name_limit(roles: Sequence[Role]) -> NameLimit:
+    suffixes = [
+        "-launcher" if role.duty is Duty.LAUNCHER else f"-{role.name.lower()}-{max((role.replicas.value or 1) - 1, 0)}"
+        for role in roles
+        if role.duty is not Duty.UNKNOWN
+    ]
+    return suffix_limit(max(suffixes, key=len, default=""), "the host name")
+
+
+def declared_port(role: Role, name: str, default: int) -> int:
+    """A port that carries the operator's name for it takes the place of the default number."""
+    ports = role.pod.main.document.maps("ports") if role.pod.main.document else []
+    return next(
+        (count_or(port, "containerPort", 0).value or default for port in ports if port.text("name") == name), default
+    )
+
+
+def replicas_of(role: Role) -> range:
+    return range(role.replicas.value or 0)

@@ -1,0 +1,86 @@
+"""A pod template to what its pods would be."""
+
+from specc.source.tree import COMPUTED, Map, Scalar, mapping, scalar
+from specc.targets.kubernetes.references import expanded
+from specc.workload.commands import Behaviour, behaviour_of_words
+from specc.workload.counts import Count, total
+from specc.workload.model import Container, Mount, Pod, Variable, is_gpu
+from specc.workload.platform import Platform
+from specc.workload.quantity import parse_quantity
+
+
+def read_pod(template: Map, platform: Platform, main_name: str | None = None) -> Pod:
+    """The main container is the one that the operator looks for, or else the first."""
+    spec = template.map("spec")
+    volumes = {volume.text("name"): volume for volume in spec.maps("volumes")}
+    containers = tuple(read_container(entry, spec, volumes, platform) for entry in spec.maps("containers"))
+    init_containers = tuple(read_container(entry, spec, volumes, platform) for entry in spec.maps("initContainers"))
+    main = next((each for each in containers if each.name == (main_name or platform.container or "")), None)
+    main = main or (containers[0] if containers else read_container(mapping(spec.at), spec, volumes, platform))
+    return Pod(
+        template.at, main, gpus_of(main), containers, init_containers, None, _shared_memory(spec, main), template
+    )
+
+
+def read_container(entry: Map, pod: Map, volumes: dict[Scalar | None, Map], platform: Platform) -> Container:
+    env: dict[str, Variable] = {}
+    literal: dict[str, Scalar] = {}
+    for variable in entry.maps("env"):
+        if name := variable.text("name"):
+            value = None if variable.has("valueFrom") else expanded(variable.text_or("value", ""), literal)
+            env[name] = Variable(name, value)
+            if value is not None and value.known and name not in platform.reserved_variables:
+                literal[name] = value
+    mounts = tuple(
+        Mount(path, volumes.get(mount.text("name")) or mapping(mount.at), mount.flag("readOnly"))
+        for mount in entry.maps("volumeMounts")
+        if (path := mount.text("mountPath"))
+    )
+    resources = entry.map("resources")
+    return Container(
+        at=entry.at,
+        name=entry.text("name"),
+        image=entry.text("image"),
+        command=tuple(expanded(word, literal) for word in entry.texts("command")),
+        args=tuple(expanded(word, literal) for word in entry.texts("args")),
+        env=env,
+        requests=resources.map("requests").text_entries(),
+        limits=resources.map("limits").text_entries(),
+        mounts=mounts,
+        workdir=entry.text("workingDir"),
+        user=entry.map("securityContext").text("runAsUser") or pod.map("securityContext").text("runAsUser"),
+        env_complete=not entry.has("envFrom"),
+        document=entry,
+    )
+
+
+def behaviour_of(container: Container, platform: Platform) -> Behaviour:
+    """Arguments alone count as the command, since most entrypoints run theirs."""
+    variables = {
+        name: scalar(f"${name}", variable.name.at, COMPUTED) if variable.value is None else variable.value
+        for name, variable in container.env.items()
+        if name not in platform.reserved_variables
+    }
+    return behaviour_of_words(container.argv, variables)
+
+
+def gpus_of(container: Container) -> Count:
+    amounts = [amount for name, amount in {**container.requests, **container.limits}.items() if is_gpu(name)]
+    if not amounts:
+        # With dynamic resource allocation, or a vendor's own name for a share, a pod has GPUs that specc cannot count.
+        claimed = container.document is not None and container.document.map("resources").has("claims")
+        other = any("gpu" in name.lower() for name in (*container.requests, *container.limits))
+        return Count(None if claimed or other else 0, container.at)
+    values = map(parse_quantity, amounts)
+    return Count(total(value if isinstance(value, int) and value >= 0 else None for value in values), amounts[0].at)
+
+
+def _shared_memory(pod: Map, main: Container) -> Count | None:
+    if pod.flag("hostIPC"):
+        return Count(None, pod.at)
+    for mount in main.mounts:
+        if mount.path.rstrip("/") in ("/dev/shm", "/dev"):
+            size = mount.volume.map("emptyDir").text("sizeLimit")
+            value = parse_quantity(size) if size else None
+            return Count(None if value is None else int(value), (size or mount.path).at)
+    return None

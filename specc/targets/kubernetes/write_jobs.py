@@ -1,0 +1,117 @@
+"""The job object around the pod templates, and the settings that no Kubernetes target can take."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from specc.findings import WARNING, Finding
+from specc.rules.inputs import INVALID_VALUE, MISSING_KEY
+from specc.rules.specs import CONFLICTING_SETTINGS, UNPINNED_GPU_MODEL, UNSUPPORTED_SETTING
+from specc.source.tree import Scalar, mapping, scalar
+from specc.spec.model import RoleSpec, Spec
+from specc.spec.project import PROJECT_FILE
+from specc.targets import REGISTRY
+from specc.targets.base import Draft, Roles
+from specc.targets.kubernetes.drafts import patched
+from specc.targets.support import ignored, unsupported
+from specc.wording import suggestion
+from specc.workload.counts import Number
+from specc.workload.platform import Platform
+
+KUEUE_QUEUE = "kueue.x-k8s.io/queue-name"
+KUEUE_PRIORITY = "kueue.x-k8s.io/priority-class"
+
+
+def job_object(spec: Spec, body: Draft, name: str | None = None) -> Draft:
+    settings, entry = spec.settings, REGISTRY[spec.target]
+    labels: Draft = dict(settings.map("labels"))
+    if spec.cluster.settings.text("queueing") == "kueue":
+        labels |= {KUEUE_QUEUE: settings.text("queue"), KUEUE_PRIORITY: settings.text("priority")}
+    metadata = {
+        "name": name or spec.name,
+        "namespace": spec.namespace,
+        "labels": labels,
+        "annotations": settings.map("annotations"),
+    }
+    job: Any = mapping(
+        spec.at,
+        {
+            "apiVersion": entry.api_version,
+            "kind": scalar(entry.kind, spec.target.at),
+            "metadata": metadata,
+            "spec": body,
+        },
+    )
+    patch = settings.map("kubernetes").get("job")
+    return patched(job, patch) if patch else job  # type: ignore[no-any-return]
+
+
+def replica_spec(role: RoleSpec, restart: str, template: Draft) -> Any:
+    return mapping(role.at, {"replicas": role.replicas, "restartPolicy": restart, "template": template})
+
+
+def run_policy(spec: Spec, backoff_limit: Number, gang: int | None = None) -> Draft:
+    """`gang` is how many pods must start together, if not all."""
+    policy: Draft = {"cleanPodPolicy": "Running", "backoffLimit": backoff_limit, "activeDeadlineSeconds": spec.timeout}
+    if spec.cluster.settings.text("queueing") == "volcano":
+        queue, priority = spec.settings.text("queue"), spec.settings.text("priority")
+        policy["schedulingPolicy"] = {"minAvailable": gang, "queue": queue, "priorityClass": priority}
+    return policy
+
+
+def restarts_in_place(spec: Spec) -> tuple[str, Number]:
+    """Restart policy and back-off limit under the Training Operator, which fails a job as restarts reach the limit."""
+    retries = spec.retries
+    return ("OnFailure", Number(retries.value + 1, retries.at)) if retries.value else ("Never", retries)
+
+
+def check_for_kubernetes(spec: Spec, roles: Roles, platform: Platform) -> Iterator[Finding]:
+    settings = spec.settings
+    yield from ignored(spec, "notify", "Kubernetes sends no mail")
+    yield from _check_queueing(spec, platform)
+    if any(role.image is None for role in roles):
+        yield MISSING_KEY.at(settings, f"a job on `{spec.target}` needs `image`", "add `image`, the container image")
+    if spec.workdir and not spec.workdir.startswith("/"):
+        yield INVALID_VALUE.at(spec.workdir, f"in a container `workdir` must be an absolute path, not `{spec.workdir}`")
+    patch = settings.map("kubernetes", "job")
+    for parent, keys in (
+        (patch, ("apiVersion", "kind")),
+        (patch.map("metadata"), ("name", "generateName", "namespace")),
+    ):
+        for key in filter(parent.__contains__, keys):
+            advice = "the spec's `name`, `namespace` and `target` decide these"
+            yield CONFLICTING_SETTINGS.at(parent.key(key), f"a patch cannot change the job's `{key}`", advice)
+    for key in ("metadata", "spec"):
+        if key in patch and not isinstance(patch[key], dict):
+            yield INVALID_VALUE.at(patch.key(key), f"`{key}` must be a mapping")
+    for model in {role.resources.gpu_model for role in roles if role.resources.gpu_model}:
+        yield from _check_gpu_model(spec, model)
+
+
+def _check_queueing(spec: Spec, platform: Platform) -> Iterator[Finding]:
+    queueing = spec.cluster.settings.text("queueing")
+    if queueing is None:
+        advice = f"set `queueing: kueue` or `queueing: volcano` for the cluster in {PROJECT_FILE}"
+        yield from unsupported(spec, "queue", f"nothing says what queues jobs on `{spec.cluster.name}`", advice)
+    elif queueing not in platform.queueing:
+        advice = f"`target: {platform.successor}` can be queued" if platform.successor else "remove it"
+        for key in ("queue", "priority") if queueing == "kueue" else ("queue",):
+            yield from unsupported(spec, key, f"{queueing.title()} does not hold a {platform.title}", advice)
+
+
+def _check_gpu_model(spec: Spec, model: Scalar) -> Iterator[Finding]:
+    cluster = spec.cluster
+    if cluster.gpu_model(model) is not None:
+        return
+    if known := cluster.settings.map("gpus"):
+        message = f"`{cluster.name}` has no GPU model `{model}`"
+        yield UNSUPPORTED_SETTING.at(model, message, suggestion(model, known), related=[(known, "its models")])
+        return
+    pools = (pool.text_or("gpu", "0") for pool in cluster.settings.maps("nodes"))
+    present = {gpu.rpartition(":")[0].lower() for gpu in pools if gpu != "0"}
+    if present != {model.lower()}:
+        yield UNPINNED_GPU_MODEL.at(
+            model,
+            f"nothing selects `{model}` nodes on `{cluster.name}`, so the job takes any GPU",
+            f"give the model's node `labels` under `gpus.{model}` for the cluster in {PROJECT_FILE}",
+            severity=WARNING if len(present) > 1 else None,
+        )

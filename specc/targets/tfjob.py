@@ -1,0 +1,106 @@
+"""TFJob v1: workers, and optionally parameter servers and an evaluator, told their parts by `TF_CONFIG`."""
+
+from collections.abc import Sequence
+
+from specc.frameworks.process import own_command
+from specc.frameworks.tensorflow import PORT, TENSORFLOW, tf_config
+from specc.source.tree import Map
+from specc.spec.model import Spec
+from specc.spec.roles import training_role
+from specc.targets.base import Draft, ManifestTarget, Roles
+from specc.targets.kubernetes.read_jobs import declared_port, kubeflow_workload, read_replica_specs, replicas_of
+from specc.targets.kubernetes.write_jobs import job_object, replica_spec, restarts_in_place, run_policy
+from specc.targets.kubernetes.write_pods import pod_template
+from specc.workload.model import Workload
+from specc.workload.platform import Duty, Platform, RoleFacts
+from specc.workload.stage import Stage, StagedPod
+
+_PORT_NAME = "tfjob-port"
+
+PLATFORM = Platform(
+    title="TFJob",
+    framework="tensorflow",
+    roles={
+        "Chief": RoleFacts(Duty.MASTER, most=1),
+        "Master": RoleFacts(Duty.MASTER, most=1),
+        "Worker": RoleFacts(Duty.WORKER),
+        "PS": RoleFacts(Duty.SERVER),
+        "Evaluator": RoleFacts(Duty.EVALUATOR, most=1),
+    },
+    corrects_role_case=True,
+    container="tensorflow",
+    reserved_variables=("TF_CONFIG",),
+    restarts_need_limit=True,
+    ttl_deletes_job=True,
+    queueing=("kueue", "volcano"),
+)
+
+
+def _roles(spec: Spec) -> Roles:
+    return training_role(spec, "worker", spec.nodes), *TENSORFLOW.helpers(spec)
+
+
+def _write(spec: Spec, roles: Roles) -> list[Draft]:
+    restart, backoff_limit = restarts_in_place(spec)
+    ports = {"ports": [{"name": _PORT_NAME, "containerPort": PORT}]}
+    replicas = {}
+    for role in roles:
+        template = pod_template(
+            spec, role, "tensorflow", own_command(spec, role), args=role.args, container_fields=ports
+        )
+        replicas["PS" if role.name == "ps" else role.name.title()] = replica_spec(role, restart, template)
+    # Where worker 0 coordinates parameter servers, the other workers serve it and never end.
+    has_servers = "PS" in replicas
+    body = {
+        "successPolicy": None if has_servers or spec.nodes.value == 1 else "AllWorkers",
+        "runPolicy": run_policy(spec, backoff_limit),
+        "tfReplicaSpecs": replicas,
+    }
+    return [job_object(spec, body)]
+
+
+def _read(document: Map, neighbours: Sequence[Map]) -> Workload:
+    roles = read_replica_specs(document.map("spec", "tfReplicaSpecs"), PLATFORM)
+    return kubeflow_workload(document, "tfjob", PLATFORM, roles)
+
+
+def _stage(job: Workload) -> Stage:
+    ports = {role.name: declared_port(role, _PORT_NAME, PORT) for role in job.roles}
+    members = [
+        (role, index, f"{job.name}-{role.name.lower()}-{index}.{job.namespace or 'default'}.svc")
+        for role in job.roles
+        for index in replicas_of(role)
+    ]
+    cluster: dict[str, list[str]] = {}
+    for role, _, host in members:
+        cluster.setdefault(role.name.lower(), []).append(f"{host}:{ports[role.name]}")
+    deciding = Duty.MASTER if job.with_duty(Duty.MASTER) else Duty.WORKER
+    all_workers = job.documents[0].map("spec").text("successPolicy") == "AllWorkers"
+    pods = tuple(
+        StagedPod(
+            role,
+            index,
+            host,
+            {"TF_CONFIG": tf_config(cluster, role.name.lower(), index)} if len(members) > 1 else {},
+            decides=role.duty is deciding and (all_workers or index == 0),
+        )
+        for role, index, host in members
+    )
+    return Stage(pods, ports=tuple(set(ports.values())))
+
+
+TARGET = ManifestTarget(
+    name="tfjob",
+    platform=PLATFORM,
+    frameworks=("tensorflow",),
+    roles=_roles,
+    write=_write,
+    read=_read,
+    stage=_stage,
+    succeeded="Succeeded",
+    log_selectors=tuple(
+        f"training.kubeflow.org/job-name={{name}},training.kubeflow.org/replica-type={role}"
+        for role in ("chief", "master", "worker")
+    ),
+    retired=dict.fromkeys(("kubeflow.org/v1beta2", "kubeflow.org/v1beta1", "kubeflow.org/v1alpha2"), _read),
+)

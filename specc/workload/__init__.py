@@ -1,0 +1,1 @@
+"""What a manifest or a job script would really do."""

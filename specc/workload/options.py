@@ -1,0 +1,72 @@
+"""Reading a program's flags from a table of what it accepts."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from specc.source.tree import Scalar
+
+
+class Option(NamedTuple):
+    name: str  # the first spelling in the table, without dashes
+    flag: Scalar
+    values: tuple[Scalar, ...]
+
+    @property
+    def value(self) -> Scalar:
+        return self.values[-1] if self.values else self.flag
+
+
+class Options(NamedTuple):
+    given: tuple[Option, ...]
+    rest: tuple[Scalar, ...]  # the words after the flags
+    complete: bool  # false if a computed word or an unknown flag may hide more flags, or shift `rest`
+
+    def all(self, *names: str) -> list[Option]:
+        return [option for option in self.given if option.name in names]
+
+    def last(self, *names: str) -> Option | None:
+        return next((option for option in reversed(self.given) if option.name in names), None)
+
+    def value(self, *names: str) -> Scalar | None:
+        option = self.last(*names)
+        return option.value if option else None
+
+
+class Grammar:
+    """Flags in groups of spellings: `np|n|c x` is two flags, the first with three spellings.
+
+    With `getopt`, one dash starts a single letter whose value may be attached, as in `-N2`.
+    """
+
+    def __init__(self, switches: str, with_value: str, with_pair: str = "", *, getopt: bool = False) -> None:
+        self.getopt = getopt
+        self.flags: Mapping[str, tuple[str, int]] = {
+            spelling: (group.partition("|")[0], arity)
+            for arity, groups in enumerate((switches, with_value, with_pair))
+            for group in groups.split()
+            for spelling in group.split("|")
+        }
+
+    def parse(self, words: Sequence[Scalar]) -> Options:
+        given, complete, position = [], True, 0
+        while position < len(words) and words[position].startswith("-") and len(words[position]) > 1:
+            word = words[position]
+            position += 1
+            if word == "--":
+                break
+            spelling, attached = self._split(word)
+            name, arity = self.flags.get(spelling, (spelling, 0))
+            complete = complete and (spelling in self.flags or bool(attached))
+            if arity == 2 and not attached and position < len(words) and "=" in words[position]:
+                arity = 1  # Hydra takes `-genv NAME=VALUE` as well as `-genv NAME VALUE`
+            wanted = max(arity - len(attached), 0)
+            given.append(Option(name, word, (*attached, *words[position : position + wanted])))
+            position += wanted
+        rest = tuple(words[position:])
+        return Options(tuple(given), rest, complete and (not rest or rest[0].known))
+
+    def _split(self, word: Scalar) -> tuple[str, tuple[Scalar, ...]]:
+        if self.getopt and not word.startswith("--") and len(word) > 2 and self.flags.get(word[1], ("", 0))[1]:
+            return word[1], (word.part(3 if word[2] == "=" else 2, len(word)),)
+        flag, equals, _ = word.partition("=")
+        return flag.lstrip("-").replace("_", "-"), (word.part(len(flag) + 1, len(word)),) if equals else ()

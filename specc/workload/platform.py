@@ -1,0 +1,65 @@
+"""What is always true of one job kind or scheduler. Each target states its own; rules only read it."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class Duty(StrEnum):
+    """What a role is for, whatever its operator calls it."""
+
+    LAUNCHER = "launcher"
+    MASTER = "master"
+    WORKER = "worker"
+    SCHEDULER = "scheduler"
+    SERVER = "server"
+    EVALUATOR = "evaluator"
+    OTHER = "other"  # known to the operator, with no rule of its own
+    UNKNOWN = "unknown"
+
+
+class Transport(StrEnum):
+    """How a launcher starts ranks on other nodes."""
+
+    SSH = "ssh"  # they get neither the container's variables nor its working directory
+    EXEC = "exec"  # `kubectl exec`: they get both
+    SCHEDULER = "scheduler"
+
+
+class RoleFacts(NamedTuple):
+    duty: Duty
+    required: bool = False
+    least: int = 0
+    most: int | None = None
+    default_replicas: int = 1
+    default_restart: str = "Never"
+    restart_policies: tuple[str, ...] = ("Never", "OnFailure", "Always", "ExitCode")
+
+
+class Platform(NamedTuple):
+    title: str  # as it appears in messages
+    system: str = "kubernetes"  # the cluster type: or `sge`, `slurm`, `docker`
+    framework: str = ""  # the only one that it runs, if that is so
+    roles: Mapping[str, RoleFacts] = {}  # by the key that the operator knows
+    corrects_role_case: bool = False
+    container: str | None = None  # the name that the main container must have
+    names_lone_container: bool = False
+    transport: Transport | None = None
+    idle_command: tuple[str, ...] = ()  # what a worker without `command` runs, whatever its `args`
+    reserved_volumes: tuple[str, ...] = ()
+    reserved_mounts: tuple[str, ...] = ()
+    reserved_variables: tuple[str, ...] = ()  # set by the operator, over the user's own
+    reserved_objects: tuple[tuple[str, str], ...] = ()  # kind, and the suffix after the job's name
+    dropped_fields: tuple[str, ...] = ()  # pod fields that the operator loses
+    partial_pods: bool = False  # a runtime on the cluster supplies whatever the job leaves out of its pods
+    takes_float_quantities: bool = False
+    restarts_need_limit: bool = False  # without a back-off limit, a failing container restarts for ever
+    ttl_deletes_job: bool = False
+    queueing: tuple[str, ...] = ()  # which of `kueue` and `volcano` can hold it
+    archived: str = ""  # what became of the operator
+    successor: str = ""  # the target to move to
+
+    def facts_of(self, role: str) -> RoleFacts | None:
+        if role in self.roles or not self.corrects_role_case:
+            return self.roles.get(role)
+        return next((facts for name, facts in self.roles.items() if name.lower() == role.lower()), None)

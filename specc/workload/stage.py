@@ -1,0 +1,21 @@
+"""What an operator sets up around a job's containers, so that `specc smoke` can play its part."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from specc.workload.model import Role
+
+
+class StagedPod(NamedTuple):
+    role: Role
+    replica: int
+    host: str  # the name under which the other pods reach it
+    injected: Mapping[str, str]  # variables that the operator adds after the user's
+    decides: bool = False  # the job has succeeded once every such pod has exited with 0
+    fields: Mapping[str, str] = {}  # what a `fieldRef` yields, by its path
+
+
+class Stage(NamedTuple):
+    pods: tuple[StagedPod, ...]
+    files: Mapping[str, str] = {}  # mounted in the launcher, by path: the hostfile
+    ports: tuple[int, ...] = ()  # that the pods listen on, named in variables and commands

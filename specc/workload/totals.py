@@ -1,0 +1,111 @@
+"""A workload's sums. Each is `None` where a term is unknown."""
+
+from typing import NamedTuple
+
+from specc.workload.counts import Count, product, total
+from specc.workload.launchers import Launch
+from specc.workload.model import Role, Workload
+from specc.workload.platform import Duty
+
+
+class Totals(NamedTuple):
+    replicas: int | None  # pods of all roles
+    nodes: int | None  # pods that train
+    gpus: int | None
+    processes: int | None
+
+
+def totals_of(job: Workload) -> Totals:
+    roles = [role for role in job.roles if role.duty is not Duty.UNKNOWN]
+    return Totals(
+        replicas=total(role.replicas.value for role in roles),
+        nodes=training_nodes(job),
+        gpus=total(product(role.replicas.value, role.pod.gpus.value) for role in roles),
+        processes=training_processes(job),
+    )
+
+
+def training_nodes(job: Workload) -> int | None:
+    return total(role.replicas.value for role in job.trainers)
+
+
+def slots(job: Workload) -> int | None:
+    """How many ranks the hosts that the operator or scheduler hands to a launcher can take."""
+    return total(product(role.replicas.value, role.slots.value if role.slots else None) for role in job.trainers)
+
+
+def spanning_launches(job: Workload) -> list[Launch]:
+    """The launcher lines that place ranks on the job's nodes."""
+    return [launch for _, launch in job.launches() if launch.spans_nodes and launch.inside is None]
+
+
+def main_launch(job: Workload) -> Launch | None:
+    """The line that trains. Where there are several, such as a `hostname` test first, it is the last."""
+    return next(reversed(spanning_launches(job)), None)
+
+
+def picks_own_hosts(launch: Launch) -> bool:
+    """Whether the line replaces the hosts that it would be given, so that their slots say nothing."""
+    hostfile = launch.options.value("hostfile")
+    if hostfile is not None and not hostfile.startswith(("/etc/mpi/", "/kubeflow/")):
+        return True
+    return launch.options.last("host", "host-discovery-script", "rankfile", "app") is not None
+
+
+def ranks(job: Workload, launch: Launch) -> int | None:
+    if launch.ranks:
+        return launch.ranks.value
+    if not launch.options.complete or picks_own_hosts(launch):
+        return None
+    nodes = launch.nodes.value if launch.nodes else training_nodes(job)
+    if launch.per_node:
+        return product(launch.per_node.value, nodes)
+    return slots(job) if nodes == training_nodes(job) else None
+
+
+def processes_per_node(job: Workload, role: Role) -> Count:
+    """The most training processes in one pod of this role."""
+    launch = main_launch(job)
+    if launch is None or role.slots is None:
+        return role.processes or role.slots or Count(1, role.replicas.at)
+    launched = launched_per_node(job, role, launch)
+    inner = next((other for _, other in job.launches() if other.inside is launch), None)
+    if inner is None:
+        return launched
+    each = inner.per_node or Count(1 if inner.family == "torchrun" and inner.options.complete else None, inner.word.at)
+    return Count(product(launched.value, each.value), each.at)
+
+
+def launched_per_node(job: Workload, role: Role, launch: Launch) -> Count:
+    """The most processes that a spanning launcher itself starts in one pod of this role."""
+    offered = role.slots or Count(None, role.replicas.at)
+    wanted, nodes, available = ranks(job, launch), training_nodes(job), slots(job)
+    if launch.per_node:
+        value = launch.per_node.value
+        return Count(min(value, wanted) if value and wanted else value, launch.per_node.at)
+    if wanted is None or not nodes or not launch.options.complete:
+        return Count(None, offered.at)
+    cited = launch.ranks.at if launch.ranks else offered.at
+    if nodes == 1:
+        return Count(wanted, offered.at if wanted == offered.value else cited)
+    if picks_own_hosts(launch) or available is None or offered.value is None:
+        return Count(None, offered.at)
+    if wanted > available:
+        # Without leave to oversubscribe the launcher refuses, which is a finding of its own.
+        return Count(-(-wanted // nodes), cited) if oversubscribes(launch) else offered
+    if wanted < available and (launch.options.value("map-by") or "").startswith("node"):
+        return Count(min(-(-wanted // nodes), offered.value), cited)
+    return offered if wanted >= offered.value else Count(wanted, cited)
+
+
+def oversubscribes(launch: Launch) -> bool:
+    mapping = (launch.options.value("map-by") or "").upper()
+    by_flag = launch.options.last("oversubscribe", "overcommit") is not None
+    return by_flag or ":OVERSUBSCRIBE" in mapping or launch.mca("rmaps_base_oversubscribe") is not None
+
+
+def training_processes(job: Workload) -> int | None:
+    launch = main_launch(job)
+    if launch and not any(other.inside is launch for _, other in job.launches()):
+        return ranks(job, launch)
+    return total(product(role.replicas.value, processes_per_node(job, role).value) for role in job.trainers)
