@@ -1,0 +1,29 @@
+"""What tests need from outside the repository. A test that lacks it is skipped, with what to install."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+REPOSITORY = Path(__file__).parent.parent.parent
+
+
+def program(name, package):
+    """The path of a program; `package` says where to get it."""
+    return shutil.which(name) or pytest.skip(f"`{name}` is not on PATH: install {package}")
+
+
+def folder(variable, holding):
+    path = os.environ.get(variable)
+    if not path or not Path(path).is_dir():
+        pytest.skip(f"set {variable} to a folder that holds {holding}")
+    return Path(path).resolve()
+
+
+def crds():
+    return folder("SPECC_TEST_CRDS", "the upstream CRDs (see docs/development.md)")
+
+
+def corpus():
+    return folder("SPECC_TEST_CORPUS", "the public jobs, in tutorials/ and open/ (see docs/development.md)")
