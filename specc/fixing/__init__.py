@@ -1,0 +1,1 @@
+"""Edits in place: the text at fault changes, and every other byte stays."""

@@ -1,0 +1,236 @@
+"""Edits to a YAML or JSON file that keep its comments, layout, line ends and encoding.
+
+Each edit is read back, and kept only if the file then means what it did before, with that one change.
+So an edit that would reach other places through an anchor raises `CannotEdit`.
+"""
+
+import re
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+from specc.errors import Refusal
+from specc.fixing import layout
+from specc.fixing.layout import Splice, Style, column, indented, line_end, line_start, span_of, starts_line
+from specc.source.load import kind_of, load_documents
+from specc.source.origin import Source
+from specc.source.tree import TEXT, Map, Node, Scalar, Seq, is_null
+
+KeyPath: TypeAlias = tuple[str | int, ...]
+# Text, a number, a boolean, None, or lists and dicts of these. A `Scalar` keeps its kind and its quotes.
+Value: TypeAlias = Any
+
+
+class CannotEdit(Exception):
+    """The file is written in a way that leaves no safe edit. The editor's text stays as it was."""
+
+
+class Editor:
+    """Edits one document of a file in memory. `source` is the text so far, ready for `write_source`."""
+
+    def __init__(self, source: Source, document: int = 0) -> None:
+        self.source = source
+        self._index = document
+        self._documents = load_documents(source)
+        self._style = Style.of(source.text)
+
+    def get(self, path: KeyPath) -> Node | None:
+        node: Any = self._documents
+        for step in (self._index, *path):
+            if isinstance(step, int):
+                node = node[step] if isinstance(node, list) and step < len(node) else None
+            else:
+                node = node.get(step) if isinstance(node, Map) else None
+        return node if isinstance(node, Scalar | Map | Seq) else None
+
+    def set(self, path: KeyPath, value: Value, after: str | None = None) -> None:
+        """Makes the mappings on the way. A new key goes last, or behind the key `after` if that is there."""
+        old, key = self.get(path), path[-1]
+        parent = self.get(path[:-1])
+        if old is not None and not (isinstance(parent, Map) and key not in layout.own_keys(parent)):
+            self._try([self._replacing(path, old, value)], _setting(path, value))
+        elif isinstance(key, str) and isinstance(parent, Map):
+            lines = [self._style.flow({key: value})[1:-1]] if layout.is_flow(parent) else self._style.entry(key, value)
+            self._try(self._inserting(parent, lines, after), _setting(path, value))
+        elif isinstance(key, str) and len(path) > 1 and (parent is None or is_null(parent)):
+            self.set(path[:-1], {key: value})
+        else:
+            raise self._cannot("there is no mapping to hold the key")
+
+    def append(self, path: KeyPath, value: Value) -> None:
+        """Adds an item to a list, which is made if it is not there."""
+        items = self.get(path)
+        if items is None or is_null(items):
+            self.set(path, [value])
+            return
+        if not isinstance(items, Seq):
+            raise self._cannot(f"`{path[-1]}` is not a list")
+        if layout.is_flow(items):
+            last = (span_of(items[-1]).start, layout.end_of(items[-1])) if items else None
+            splices = self._into_flow(items, last, [self._style.flow(value)])
+        else:
+            splices = [self._lines_after(layout.end_of(items), self._style.item(value), span_of(items).start)]
+        self._try([splices], lambda root: _at(root, path).append(_meaning(value)))
+
+    def remove(self, path: KeyPath) -> None:
+        """Takes out a key with its value, and the comments on and directly above its lines."""
+        parent, key = self._entry(path)
+        self._try([self._removing(parent, key)], lambda root: _at(root, path[:-1]).pop(key))
+
+    def move(self, path: KeyPath, destination: KeyPath) -> None:
+        """Takes a key with its value and its comments into the mapping at `destination`, which is made if need be."""
+        parent, key = self._entry(path)
+        if self.get((*destination, key)) is not None:
+            raise self._cannot(f"`{key}` is there already")
+        before = self.source, self._documents
+        try:
+            self._copy(parent, key, destination)
+            self.remove(path)
+        except CannotEdit:
+            self.source, self._documents = before
+            raise
+
+    def _copy(self, parent: Map, key: Scalar, destination: KeyPath) -> None:
+        lines, value = self._lines_of(parent, key), parent[key]
+        depth = next(depth for depth in range(len(destination), -1, -1) if self.get(destination[:depth]) is not None)
+        holder = self.get(destination[:depth])
+        if not isinstance(holder, Map) or layout.is_flow(holder):
+            if "\n".join(lines).count("#") > sum(each.count("#") for each in (key, *layout.scalars_in(value))):
+                raise self._cannot("a comment would be lost")
+            self.set((*destination, key), value)
+            return
+        for name in reversed(destination[depth:]):
+            lines = [f"{self._style.scalar(str(name))}:", *indented(lines, self._style.step)]
+        self._try(self._inserting(holder, lines, None), _setting((*destination, key), value))
+
+    def _entry(self, path: KeyPath) -> tuple[Map, Scalar]:
+        parent = self.get(path[:-1])
+        if not isinstance(parent, Map) or path[-1] not in layout.own_keys(parent):
+            raise self._cannot(f"`{path[-1]}` does not stand there")
+        return parent, parent.key(str(path[-1]))
+
+    def _replacing(self, path: KeyPath, old: Node, value: Value) -> list[Splice]:
+        style, parent = self._style, self.get(path[:-1])
+        start, end = span_of(old).start, layout.end_of(old)
+        if isinstance(parent, Map):
+            key = span_of(parent.key(str(path[-1])))
+            end = layout.end_of_entry(parent, str(path[-1]))
+            if is_null(old) and value and isinstance(value, dict | list) and not layout.is_flow(parent):
+                first, *below = style.entry("_", value)
+                rest = [self._lines_after(end, below, key.start)] if below else []
+                return [Splice(key.end, end, first[1:]), *rest]
+            if start < key.start or not isinstance(old, Scalar):
+                return [Splice(key.end, end, f": {style.flow(value)}")]
+        if isinstance(old, Scalar) and isinstance(value, str):
+            return [style.respelt(old, value, value.kind if isinstance(value, Scalar) else TEXT)]
+        return [Splice(start, end, " " * (start == end) + style.flow(value))]
+
+    def _inserting(self, parent: Map, lines: list[str], after: str | None) -> list[list[Splice]]:
+        keys, start = layout.own_keys(parent), span_of(parent).start
+        last = after if after in keys else keys[-1] if keys else None
+        if layout.is_flow(parent):
+            entry = None if last is None else (span_of(parent.key(last)).start, layout.end_of_entry(parent, last))
+            return [self._into_flow(parent, entry, lines)]
+        end = layout.end_of_entry(parent, last) if last is not None and last == after else layout.end_of(parent)
+        # A line after a block of text that ends the file would add a line break to that text.
+        first = "".join(line + self._style.newline + " " * column(self.source.text, start) for line in lines)
+        return [[self._lines_after(end, lines, start)], [Splice(start, start, first)]]
+
+    def _lines_after(self, end: int, lines: list[str], aligned_with: int) -> Splice:
+        text = self.source.text
+        at = line_end(text, end)
+        return Splice(at, at, self._style.newline.join(["", *indented(lines, column(text, aligned_with))]))
+
+    def _into_flow(self, holder: Map | Seq, last: tuple[int, int] | None, lines: list[str]) -> list[Splice]:
+        text = self.source.text
+        if last is None:
+            opening = span_of(holder).start + 1
+            return [Splice(opening, opening, lines[0])]
+        start, end = last
+        rest = re.fullmatch(r"\s*(,?)\s*(#.*)?", text[end : line_end(text, end)])
+        if not (rest and starts_line(text, start)):
+            return [Splice(end, end, f", {lines[0]}")]
+        at = line_end(text, end)
+        line = self._style.newline + text[line_start(text, start) : start] + lines[0] + rest[1]
+        return [Splice(end, end, "" if rest[1] else ","), Splice(at, at, line)]
+
+    def _removing(self, parent: Map, key: Scalar) -> list[Splice]:
+        text, keys = self.source.text, layout.own_keys(parent)
+        start, end, index = span_of(key).start, layout.end_of_entry(parent, key), keys.index(key)
+        if layout.is_flow(parent):
+            if comma := re.compile(r"\s*,[ \t]*").match(text, end):
+                end = comma.end()
+                if starts_line(text, start) and end == line_end(text, end):
+                    start = len(text[:start].rstrip())
+            elif index:
+                start = layout.end_of_entry(parent, keys[index - 1])
+            if "#" in text[start : span_of(key).start]:
+                raise self._cannot("a comment would be lost")
+            return [Splice(start, end, "")]
+        start, end = self._with_comments(start), line_end(text, end)
+        if len(parent) == 1:
+            return [Splice(start, end, "{}")]
+        if starts_line(text, start) and line_start(text, start):
+            above = line_start(text, start) - (2 if text.endswith("\r\n", 0, line_start(text, start)) else 1)
+            # Without the line break above it, the last line of a file could change a block of text.
+            return [Splice(above if end < len(text) else line_start(text, start), end, "")]
+        return [Splice(start, len(text) - len(text[end:].lstrip()), "")]
+
+    def _with_comments(self, start: int) -> int:
+        """Comments directly above a key are about it, unless they head the file."""
+        text, top = self.source.text, start
+        while starts_line(text, top) and (here := line_start(text, top)):
+            above = line_start(text, len(text[:here].removesuffix("\n").removesuffix("\r")))
+            if not text.startswith(" " * column(text, start) + "#", above):
+                return top
+            top = above + column(text, start)
+        return start
+
+    def _lines_of(self, parent: Map, key: Scalar) -> list[str]:
+        """An entry's text, as if it stood at the left margin."""
+        text, start, end = self.source.text, span_of(key).start, layout.end_of_entry(parent, key)
+        if not layout.is_flow(parent):
+            start, end = self._with_comments(start), line_end(text, end)
+        first, *rest = re.split(r"\r\n?|\n", text[start:end])
+        return [first, *(re.sub(f"^ {{0,{column(text, start)}}}", "", line) for line in rest)]
+
+    def _try(self, alternatives: list[list[Splice]], change: Callable[[Any], object]) -> None:
+        wanted = _meaning(self._documents)
+        change(wanted[self._index])
+        for splices in alternatives:
+            source = layout.spliced(self.source, splices)
+            try:
+                documents = load_documents(source)
+            except Refusal:
+                continue
+            if _meaning(documents) == wanted:
+                self.source, self._documents = source, documents
+                return
+        raise self._cannot("the edit would change other values too, as it does where an anchor shares them")
+
+    def _cannot(self, reason: str) -> CannotEdit:
+        return CannotEdit(f"cannot edit {self.source.name}: {reason}")
+
+
+def _meaning(value: Value) -> Any:
+    """Plain data without shared parts, in which a scalar is its text and its kind."""
+    if isinstance(value, dict):
+        return {str(key): _meaning(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_meaning(item) for item in value]
+    if value is None or is_null(value):
+        return None
+    if isinstance(value, str):
+        return str(value), value.kind if isinstance(value, Scalar) else TEXT
+    return str(value).lower(), kind_of(str(value))
+
+
+def _at(data: Any, path: KeyPath) -> Any:
+    for step in path:
+        if isinstance(step, str) and data.get(step) is None:
+            data[step] = {}
+        data = data[step]
+    return data
+
+
+def _setting(path: KeyPath, value: Value) -> Callable[[Any], object]:
+    return lambda root: _at(root, path[:-1]).__setitem__(path[-1], _meaning(value))
