@@ -12,6 +12,10 @@ def _complete(ctx: click.Context, parameter: click.Parameter, start: str) -> lis
     return [name for name in all_rules() if name.startswith(start)]
 
 
+def _print_file(title: str, path: str, text: str) -> None:
+    print(f"\n{title} {path}:\n{textwrap.indent(text, '    ')}", end="")
+
+
 @click.command("explain")
 @click.argument("name", metavar="[RULE]", required=False, shell_complete=_complete)
 def command(name: str | None) -> None:
@@ -35,8 +39,14 @@ def command(name: str | None) -> None:
         )
     rule, page = rules[name], pages()[name]
     print(f"{rule.name} ({rule.severity}): {rule.summary}\n\n{page.why}")
-    for title, files in (("Fails", page.failing), ("Passes", page.passing)):
-        for path, text in files.items():
-            print(f"\n{title}, in {path}:\n{textwrap.indent(text, '    ')}", end="")
+    shared = dict(page.failing.items() & page.passing.items())
+    for path in sorted(shared):
+        _print_file("Given", path, shared[path])
+    for title, files, others in (("Fails", page.failing, page.passing), ("Passes", page.passing, page.failing)):
+        for path in page.diffs:
+            if path in files and path not in shared:
+                _print_file(f"{title}, with", path, files[path])
+            elif path in others and path not in files:
+                print(f"\n{title}, without {path}.")
     if not rule.fatal:
         print(f"\nTo silence it on one line: # specc: ignore[{rule.name}]")

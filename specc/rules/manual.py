@@ -2,7 +2,7 @@
 
 `pages/<topic>.md` has a section `## <rule>` for each rule: why it matters, then its example as
 `diff` blocks, each named after a file. Lines with `-` belong to the failing example only, and lines
-with `+` to the passing one only.
+with `+` to the passing one only. A file with no line on one side does not exist there.
 """
 
 import re
@@ -17,14 +17,15 @@ class Page(NamedTuple):
     topic: str
     why: str
     diffs: dict[str, str]  # by file name
+    module: str  # of this package, which declares the rule
 
     @property
     def failing(self) -> dict[str, str]:
-        return {name: _side(diff, without="+") for name, diff in self.diffs.items()}
+        return {name: text for name, diff in self.diffs.items() if (text := _side(diff, without="+"))}
 
     @property
     def passing(self) -> dict[str, str]:
-        return {name: _side(diff, without="-") for name, diff in self.diffs.items()}
+        return {name: text for name, diff in self.diffs.items() if (text := _side(diff, without="-"))}
 
 
 def _side(diff: str, without: str) -> str:
@@ -38,5 +39,6 @@ def pages() -> dict[str, Page]:
         title, *sections = re.split(r"^## ", path.read_text(encoding="utf-8"), flags=re.MULTILINE)
         for section in sections:
             name, _, body = section.partition("\n")
-            found[name] = Page(title.strip("# \n"), _BLOCK.sub("", body).strip(), dict(_BLOCK.findall(body)))
+            why, diffs = _BLOCK.sub("", body).strip(), dict(_BLOCK.findall(body))
+            found[name] = Page(title.strip("# \n"), why, diffs, path.stem)
     return found
