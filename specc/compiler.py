@@ -1,6 +1,7 @@
 """Specs to jobs: expand, write, read the result back, and check it like any other manifest or script."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,9 +16,10 @@ from specc.source.origin import Source, Span, locate
 from specc.source.tree import Map, Scalar
 from specc.spec.build import build_spec
 from specc.spec.expand import Variant, check_structure, variants_of
-from specc.spec.layers import SpecReader
+from specc.spec.layers import Layered, SpecReader
 from specc.spec.model import Identity, Spec
 from specc.spec.project import Cluster, Project
+from specc.spec.recovery import UNTOUCHED, Recovery, recovered
 from specc.targets import load_target
 from specc.targets.base import ManifestTarget, Roles, Target
 from specc.targets.kubernetes.drafts import finished
@@ -27,6 +29,8 @@ from specc.verdict import Verdict
 from specc.wording import counted
 from specc.workload.model import Workload
 from specc.workload.totals import totals_of
+
+_ATTEMPTS = 4  # at getting past faults
 
 
 class Job(NamedTuple):
@@ -108,29 +112,50 @@ class Compiler:
             yield from self.jobs_of(path)
 
     def jobs_of(self, path: Path, source: Source | None = None) -> Iterator[Job]:
-        self.verdict.files += 1
-        for variant in self._variants(path, source, self._report):
-            self._claim_name(variant.identity)
-            if not variant.identity.active:
-                self.inactive.append(variant.identity)
-                continue
-            try:
-                job = self.compile(build_spec(variant, self.target))
-            except Refusal as refusal:
-                self._report(refusal.findings)
-            else:
-                yield job
+        return filter(None, map(self.job_of, self.variants(path, source)))
 
-    def compile(self, spec: Spec) -> Job:
+    def variants(self, path: Path, source: Source | None = None) -> Iterator[Variant]:
+        """The active jobs of one spec, not yet compiled."""
+        self.verdict.files += 1
+        with self.verdict.catching():
+            layered, state = self._mended(self.reader.read(path, source))
+            for variant in self._variants(path, layered) if layered else ():
+                self._claim_name(variant.identity)
+                if not variant.identity.active:
+                    self.inactive.append(variant.identity)
+                elif state.mended:
+                    self.job_of(variant, state)
+                else:
+                    yield variant
+
+    def job_of(self, variant: Variant, state: Recovery = UNTOUCHED) -> Job | None:
+        """Compiles one job and reports its findings. None if it cannot be written."""
+        for _ in range(_ATTEMPTS):
+            try:
+                job = self.compile(build_spec(variant, self.target), state)
+            except Refusal as refusal:
+                self._report(refusal.findings, state)
+                recovery = recovered(variant.settings, refusal.findings, state)
+                if recovery is None or "framework" not in recovery[0]:
+                    break
+                variant, state = variant._replace(settings=recovery[0]), recovery[1]
+            else:
+                return None if state.mended else job
+        return None
+
+    def compile(self, spec: Spec, state: Recovery = UNTOUCHED) -> Job:
         job, findings = compile_spec(spec)
-        self._report([*findings, *_check_expectations(job, with_replicas=self.target is None)])
+        self._report([*findings, *_check_expectations(job, with_replicas=self.target is None)], state)
         self.verdict.jobs += 1
         return job
 
     def identities(self, paths: Iterable[Path]) -> Iterator[Identity]:
         """The jobs of specs that are not being compiled, as far as they can be told. Their faults go unreported."""
         for path in paths:
-            yield from (variant.identity for variant in self._variants(path, None, lambda _: None))
+            with suppress(Refusal):
+                layered = self.reader.read(path)
+                if not any(finding.rule.fatal for finding in check_structure(layered, self.project)):
+                    yield from (variant.identity for variant in self._variants(path, layered))
 
     def check_names_against(self, others: Iterable[Path]) -> None:
         """Reports the jobs compiled so far whose names these other specs use too."""
@@ -142,17 +167,21 @@ class Compiler:
     def names(self) -> list[str]:
         return [name for _, name in self._names]
 
-    def _variants(
-        self, path: Path, source: Source | None, report: Callable[[Sequence[Finding]], object]
-    ) -> Iterator[Variant]:
-        try:
-            layered = self.reader.read(path, source)
+    def _variants(self, path: Path, layered: Layered) -> Iterator[Variant]:
+        return variants_of(layered, self.project.relative(path), self.project, self.target, self.cluster)
+
+    def _mended(self, layered: Layered) -> tuple[Layered | None, Recovery]:
+        state = UNTOUCHED
+        for _ in range(_ATTEMPTS):
             findings = check_structure(layered, self.project)
-            report(findings)
+            self._report(findings if not state.guessed else [], state)
             if not any(finding.rule.fatal for finding in findings):
-                yield from variants_of(layered, self.project.relative(path), self.project, self.target, self.cluster)
-        except Refusal as refusal:
-            report(refusal.findings)
+                return layered, state
+            if not (recovery := recovered(layered.merged, findings, state)):
+                break
+            merged, state = recovery
+            layered = layered._replace(merged=merged)
+        return None, state
 
     def _claim_name(self, identity: Identity) -> None:
         key = identity.cluster, identity.name
@@ -162,8 +191,8 @@ class Compiler:
         else:
             self._names[key] = identity.spec, locate(identity.stem)
 
-    def _report(self, findings: Sequence[Finding]) -> None:
-        self.verdict.add(findings, self.project)
+    def _report(self, findings: Sequence[Finding], state: Recovery = UNTOUCHED) -> None:
+        self.verdict.add(filter(state.trusts, findings), self.project)
 
 
 def _duplicate(job: Identity, here: Span, there: Span, other_spec: str) -> Finding:

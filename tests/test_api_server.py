@@ -119,7 +119,7 @@ def test_kubernetes_reads_awkward_text_back_unchanged(work, server_for):
         "\n",
         "tab\t",
         "é😀",
-        "\x85",
+        "a\r\nb",
         "+argocd:skip-file-rendering",
     ]
     work.spec(framework="mxnet", env={f"V{number}": text for number, text in enumerate(texts)})

@@ -3,6 +3,8 @@
 import codecs
 import os
 import stat
+from collections.abc import Mapping
+from contextvars import ContextVar
 from pathlib import Path
 
 from specc import limits
@@ -10,6 +12,8 @@ from specc.errors import Refusal
 from specc.rules.inputs import LIMIT_EXCEEDED, UNREADABLE_FILE
 from specc.source.origin import Source, Span
 
+# Edited text that takes the place of what is on disk, by real path, while `--fix` checks its own work.
+UNSAVED: ContextVar[Mapping[Path, Source] | None] = ContextVar("unsaved", default=None)
 _MARKS = (
     (codecs.BOM_UTF8, "utf-8"),
     (codecs.BOM_UTF32_LE, "utf-32-le"),
@@ -30,6 +34,8 @@ def shown(path: Path) -> str:
 
 def read_source(path: Path) -> Source:
     name = shown(path)
+    if (unsaved := UNSAVED.get()) and (edited := unsaved.get(path.resolve())):
+        return Source(name, edited.text, path, edited.encoding, edited.bom)
     try:
         status = path.stat()
         # Opening a named pipe would wait for ever.

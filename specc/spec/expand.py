@@ -99,18 +99,18 @@ def variants_of(
     """The jobs of a spec that passed `check_structure`. `target` and `cluster` take the place of the spec's own."""
     merged = layered.merged
     matrix = merged.map("matrix")
-    names = sorted(matrix)
+    names, overrides = sorted(matrix), merged.maps("overrides")
     common = mapping(merged.at, ((key, value) for key, value in merged.items() if key not in _STRUCTURE))
     has_placeholders = next(placeholders_in(merged), None) is not None
     for values in itertools.product(*(matrix.texts(name) for name in names)):
         combination = dict(zip(names, values, strict=True))
         facts: dict[str, str] = {f"matrix.{name}": value for name, value in combination.items()}
         stem = _stem(common, combination, facts)
-        anywhere = _overridden(common, merged, facts)
+        anywhere = _overridden(common, overrides, facts)
         placement = mapping(common.at, {key: anywhere[key] for key in ("cluster", "target") if key in anywhere})
         for place in clusters_for(fill(placement, facts), project, target, cluster):
             conditions = {**facts, "cluster": place.name}
-            settings = _overridden(common, merged, conditions)
+            settings = _overridden(common, overrides, conditions)
             if has_placeholders:
                 settings = fill(settings, {**facts, "name": str(stem)})
             own = _hash_own_settings(layered, conditions, project)
@@ -125,8 +125,8 @@ def matches(override: Map, facts: Mapping[str, str]) -> bool:
     return all(facts.get(key) in when.texts(key) for key in when)
 
 
-def _overridden(settings: Map, holder: Map, facts: Mapping[str, str], keep_nulls: bool = False) -> Map:
-    for override in holder.maps("overrides"):
+def _overridden(settings: Map, overrides: list[Map], facts: Mapping[str, str], keep_nulls: bool = False) -> Map:
+    for override in overrides:
         if matches(override, facts):
             settings = merge(settings, override.map("set"), keep_nulls=keep_nulls)
             if not keep_nulls and "framework" not in settings:
@@ -165,7 +165,10 @@ def _is_active(settings: Map) -> bool:
 
 def _hash_own_settings(layered: Layered, facts: Mapping[str, str], project: Project) -> str:
     """Headers store this hash, so what goes into it is part of the format of `generated/`."""
-    own = _overridden(layered.own, layered.own, facts, keep_nulls=True)
+    # An override that only repeats the base's, as `specc rerun` writes them, is still the base's.
+    repeated = [as_text(override.map("set")) for override in layered.inherited_overrides]
+    added = [each for each in layered.own.maps("overrides") if as_text(each.map("set")) not in repeated]
+    own = _overridden(layered.own, added, facts, keep_nulls=True)
     content = {
         "settings": {key: as_text(value) for key, value in own.items() if key not in _NOT_HASHED},
         "matrix": {name: facts.get(f"matrix.{name}") for name in layered.own.map("matrix")},

@@ -24,6 +24,7 @@ class Layered(NamedTuple):
     own: Map  # the file as it was written
     merged: Map  # with its bases beneath it
     bases: tuple[Path, ...]  # the nearest first
+    inherited_overrides: tuple[Map, ...] = ()  # the bases', which the file's own list replaces
 
 
 def merge(below: Map, above: Map, path: tuple[str, ...] = (), keep_nulls: bool = False) -> Map:
@@ -91,9 +92,10 @@ class SpecReader:
         if base is None or len(dependents) + len(base.bases) >= limits.EXTENDS_DEPTH:
             message = f"`extends` goes deeper than the limit of {limits.EXTENDS_DEPTH} bases"
             raise Refusal(LIMIT_EXCEEDED.at(reference, message))
-        merged = merge(_inheritable(base.merged), own)
+        inherited = _inheritable(base.merged)
+        merged = merge(inherited, own)
         del merged["extends"]
-        return Layered(own, merged, (base_path, *base.bases))
+        return Layered(own, merged, (base_path, *base.bases), tuple(inherited.maps("overrides")))
 
     def _resolve(self, path: Path, reference: Scalar, chain: tuple[Path, ...]) -> Path:
         base = Path(os.path.normpath(path.parent / reference.replace("\0", "")))

@@ -3,7 +3,7 @@
 from specc.errors import Refusal
 from specc.frameworks import FRAMEWORKS
 from specc.rules.specs import UNKNOWN_CLUSTER, UNSUITABLE_TARGET
-from specc.source.tree import Map, Scalar, scalar
+from specc.source.tree import Map, Scalar, mapping, scalar
 from specc.spec.project import PROJECT_FILE, SYSTEMS, Cluster, Project, implicit_cluster
 from specc.targets import TARGET_NAMES, load_target, system_of
 from specc.wording import listed, suggestion
@@ -17,7 +17,10 @@ def clusters_for(settings: Map, project: Project, target: str | None, chosen: Cl
         system = system_of(target)
         candidates = named or sorted(project.clusters.values(), key=lambda each: each is not project.default_cluster)
         suitable = (cluster for cluster in candidates if cluster.system == system)
-        return [next(suitable, implicit_cluster(system))]
+        cluster = next(suitable, implicit_cluster(system))
+        # Asking for a target is asking what it would look like, whether or not it is installed.
+        anywhere = mapping(cluster.settings.at, (entry for entry in cluster.settings.items() if entry[0] != "targets"))
+        return [cluster._replace(settings=anywhere)]
     if named:
         return named
     if project.default_cluster:

@@ -16,7 +16,7 @@ from specc.targets.kubernetes.read_jobs import read_role, replicas_of, suffix_li
 from specc.targets.kubernetes.read_pods import behaviour_of
 from specc.targets.kubernetes.write_jobs import job_object
 from specc.targets.kubernetes.write_pods import pod_template
-from specc.workload.counts import count_in, count_or
+from specc.workload.counts import Count, count_in, count_or
 from specc.workload.model import Role, Workload
 from specc.workload.platform import Duty, Platform, RoleFacts
 from specc.workload.stage import Stage, StagedPod
@@ -182,7 +182,10 @@ def _read_role(job: Map) -> Role:
     if wrapper := lifeline.without_lifeline(main.command):
         role = role._replace(behaviour=behaviour_of(main._replace(command=main.command[wrapper:]), PLATFORM))
     restart = template.map("spec").text_or("restartPolicy", facts.default_restart)
-    return with_torch_processes(role._replace(replicas=count_or(spec, "parallelism", 1), restart=restart))
+    role = role._replace(replicas=count_or(spec, "parallelism", 1), restart=restart)
+    # With no hostfile, an MPI launcher starts all of its ranks in its own pod.
+    local = [launch for launch in role.behaviour.launches if launch.spans_nodes]
+    return role._replace(slots=local[-1].ranks or Count(None, role.pod.at)) if local else with_torch_processes(role)
 
 
 def _framework(roles: Sequence[Role]) -> str:

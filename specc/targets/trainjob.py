@@ -117,10 +117,10 @@ def _read(document: Map, neighbours: Sequence[Map]) -> Workload:
     entry = mapping(trainer.at, {"template": mapping(trainer.at, {**patch, "spec": pod})})
     role = read_role(scalar("node", trainer.at), entry, PLATFORM.roles["node"], PLATFORM)
     role = role._replace(replicas=count_or(trainer, "numNodes", None), restart=None)
-    if "resourcesPerNode" not in trainer:
+    runtime = spec.map("runtimeRef").text_or("name", "")
+    if "resourcesPerNode" not in trainer and runtime != _TORCH_RUNTIME:
         role = role._replace(pod=role.pod._replace(gpus=Count(None, trainer.at)))
     platform = PLATFORM
-    runtime = spec.map("runtimeRef").text_or("name", "")
     if runtime.startswith(_TORCH_RUNTIME) or any(launch.family == "torchrun" for launch in role.behaviour.launches):
         platform = PLATFORM._replace(framework="pytorch", reserved_variables=NODE_VARIABLES)
         role = with_torch_processes(role, trainer.text("numProcPerNode"), "auto")
