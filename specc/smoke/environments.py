@@ -1,0 +1,218 @@
+"""The frameworks' Python environments: pinned, made on first use, and kept in the user's cache."""
+
+import fcntl
+import hashlib
+import os
+import platform
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple, TypeAlias
+
+from specc.errors import Unusable
+from specc.smoke.trainers import TRAINERS
+from specc.wording import listed
+
+Progress: TypeAlias = Callable[[str], object]
+
+_PINS = Path(__file__).with_name("pins")
+_PYTHON = "3.11"  # the last with `numpy.distutils`, and with wheels of TensorFlow 2.15
+_OWN_WAY = "or name an environment of your own with --python"
+_FOREIGN = ("PYTHONPATH", "PYTHONHOME", "PIP_USER", "PIP_TARGET", "PIP_PREFIX")
+_QUIET = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "TF_CPP_MIN_LOG_LEVEL": "2", "PYTHONUNBUFFERED": "1"}
+
+
+class Build(NamedTuple):
+    """A package that has no wheel, and is built against the environment."""
+
+    name: str
+    version: str
+    duration: str
+    tools: tuple[str, ...] = ()
+    variables: Mapping[str, str] = {}
+
+
+class Recipe(NamedTuple):
+    pins: tuple[str, ...]
+    machines: tuple[str, ...] = ("x86_64",)
+    build: Build | None = None
+    trains_on_gpu: bool = False  # through CuPy; the others are builds for the CPU
+
+
+_HOROVOD = Build(
+    "horovod",
+    "0.28.1",
+    "about 6 minutes",
+    tools=("g++", "make", "cmake"),
+    variables=dict.fromkeys(
+        (
+            f"HOROVOD_{part}"
+            for part in ("WITH_MPI", "WITH_TENSORFLOW", "WITHOUT_GLOO", "WITHOUT_MXNET", "WITHOUT_PYTORCH")
+        ),
+        "1",
+    ),
+)
+RECIPES = {
+    "chainer": Recipe(("mpi", "chainer"), build=Build("chainer", "7.8.1", "a few seconds"), trains_on_gpu=True),
+    "mxnet": Recipe(("mxnet",)),
+    "horovod": Recipe(("mpi", "tensorflow", "horovod"), build=_HOROVOD),
+    "mpi": Recipe(("mpi",), ("x86_64", "aarch64"), trains_on_gpu=True),
+    "pytorch": Recipe(("pytorch",), ("x86_64", "aarch64")),
+    "tensorflow": Recipe(("tensorflow",)),
+}
+
+
+class Environment(NamedTuple):
+    python: Path
+    libraries: tuple[str, ...] = ()  # folders of shared libraries
+
+    @property
+    def bin(self) -> Path:
+        return self.python.parent
+
+    @property
+    def variables(self) -> dict[str, str]:
+        """What a process needs in order to use it."""
+        return _QUIET | {
+            "PATH": f"{self.bin}:{os.environ.get('PATH', os.defpath)}",
+            "LD_LIBRARY_PATH": ":".join(filter(None, (*self.libraries, os.environ.get("LD_LIBRARY_PATH")))),
+        }
+
+
+def cache_folder() -> Path:
+    own = os.environ.get("SPECC_CACHE_DIR")
+    return Path(own or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "specc").absolute()
+
+
+def _say(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+def environment_for(framework: str, *, gpu: bool = False, progress: Progress = _say) -> Environment:
+    """Makes it if need be. With `gpu` it also holds CuPy and the CUDA libraries."""
+    recipe = RECIPES[framework]
+    if platform.system() != "Linux" or platform.machine() not in recipe.machines:
+        here, fitting = f"{platform.system()} {platform.machine()}", " or ".join(recipe.machines)
+        raise Unusable(f"the `{framework}` environment is for Linux on {fitting}, not {here}: run it there, {_OWN_WAY}")
+    pins = [_PINS / f"{name}.txt" for name in (*recipe.pins, *(("gpu",) if gpu else ()))]
+    contents = [*_requirements(pins), *(recipe.build[:2] if recipe.build else ())]
+    folder = (
+        cache_folder() / "environments" / f"{framework}-{hashlib.sha256(' '.join(contents).encode()).hexdigest()[:8]}"
+    )
+    if not _is_ready(folder):
+        try:
+            with _locked(folder, progress):
+                if not _is_ready(folder):
+                    _make(framework, folder, pins, progress)
+        except OSError as error:
+            raise Unusable(f"cannot make {folder}: {error.strerror}; SPECC_CACHE_DIR names another place") from None
+    return _environment_in(folder)
+
+
+def own_environment(python: str) -> Environment:
+    """`python` is an interpreter, or the folder of an environment."""
+    found = shutil.which(Path(python) / "bin" / "python" if Path(python).is_dir() else python)
+    if found is None:
+        raise Unusable(f"--python: `{python}` is neither an interpreter nor the folder of an environment")
+    return Environment(Path(found).absolute())
+
+
+def _environment_in(folder: Path) -> Environment:
+    # A kept Horovod wheel remembers the environment that it was built in, and must find this one's Open MPI.
+    libraries = [folder / "lib", *sorted(folder.glob("lib/python*/site-packages/nvidia/*/lib"))]
+    return Environment(folder / "bin" / "python", tuple(map(str, libraries)))
+
+
+def _requirements(pins: Sequence[Path]) -> list[str]:
+    return [line for path in pins for line in path.read_text().splitlines() if not line.startswith("#")]
+
+
+def _is_ready(folder: Path) -> bool:
+    """The interpreter is a link, which dangles once the Python behind it has been removed."""
+    return (folder / "ready").exists() and (folder / "bin" / "python").exists()
+
+
+@contextmanager
+def _locked(path: Path, progress: Progress) -> Iterator[None]:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with Path(f"{path}.lock").open("w") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            progress(f"waiting for another run, which is making {path}")
+            fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
+
+
+def _make(framework: str, folder: Path, pins: Sequence[Path], progress: Progress) -> None:
+    build, python, log = RECIPES[framework].build, _base_python(), Path(f"{folder}.log")
+    # Said now, and not after a long download.
+    if build and not _kept_wheel(build) and (missing := [tool for tool in build.tools if not shutil.which(tool)]):
+        raise Unusable(f"building {build.name} needs {listed(missing, 'and')}: install what is missing, {_OWN_WAY}")
+    progress(f"making the {framework} environment, once, in {folder}")
+    shutil.rmtree(folder, ignore_errors=True)
+    log.write_text("")
+    pip = [str(folder / "bin" / "python"), "-m", "pip", "--disable-pip-version-check", "--no-input"]
+    _step("creating the environment", [python, "-m", "venv", str(folder)], folder, log)
+    progress(f"  installing {len(_requirements(pins))} pinned packages; the log is {log}")
+    _step("installing its packages", [*pip, "install", *(f"--requirement={path}" for path in pins)], folder, log)
+    if build:
+        with _locked(cache_folder() / "wheels" / build.name, progress):
+            wheel = _kept_wheel(build) or _build_wheel(build, pip, folder, log, progress)
+        _step(f"installing {build.name}", [*pip, "install", "--no-deps", str(wheel)], folder, log)
+    _step(f"importing {framework}", [pip[0], "-c", f"import {TRAINERS[framework].module}"], folder, log)
+    (folder / "ready").touch()
+
+
+def _kept_wheel(build: Build) -> Path | None:
+    return next((cache_folder() / "wheels").glob(f"{build.name}-{build.version}-*.whl"), None)
+
+
+def _build_wheel(build: Build, pip: Sequence[str], folder: Path, log: Path, progress: Progress) -> Path:
+    progress(f"  building {build.name} {build.version}, which takes {build.duration}; the wheel is kept")
+    wheels = cache_folder() / "wheels"
+    # Each compiler takes over a gigabyte for TensorFlow's headers.
+    variables = {"MAKEFLAGS": f"-j{min(os.cpu_count() or 1, 4)}", **build.variables}
+    with tempfile.TemporaryDirectory(dir=wheels) as staging:
+        options = ["--no-deps", "--no-build-isolation", "--no-cache-dir", "--verbose", f"--wheel-dir={staging}"]
+        _step(
+            f"building {build.name}",
+            [*pip, "wheel", *options, f"{build.name}=={build.version}"],
+            folder,
+            log,
+            variables,
+        )
+        (built,) = Path(staging).glob("*.whl")
+        return built.rename(wheels / built.name)
+
+
+def _step(doing: str, command: Sequence[str], folder: Path, log: Path, variables: Mapping[str, str] = {}) -> None:
+    inherited = {name: value for name, value in os.environ.items() if name not in _FOREIGN}
+    env = {**inherited, **_environment_in(folder).variables, **variables}
+    with log.open("ab") as output:
+        done = subprocess.run(command, env=env, cwd=log.parent, stdin=subprocess.DEVNULL, stdout=output, stderr=output)
+    if done.returncode:
+        last = "".join(f"\n  {line}" for line in log.read_text(errors="replace").strip().splitlines()[-12:])
+        raise Unusable(f"{doing} failed; all of the output is in {log}{last}")
+
+
+def _base_python() -> str:
+    """The frameworks need one release of Python, whichever specc itself runs on."""
+    if sys.version.startswith(f"{_PYTHON}."):
+        return sys.executable
+    name, home = f"python{_PYTHON}", Path.home()
+    candidates = [
+        *(Path(folder, name) for folder in os.get_exec_path()),
+        *home.glob(f".local/share/uv/python/cpython-{_PYTHON}.*/bin/{name}"),
+        *Path(os.environ.get("PYENV_ROOT") or home / ".pyenv").glob(f"versions/{_PYTHON}.*/bin/{name}"),
+    ]
+    for path in filter(shutil.which, candidates):
+        # A version manager's shim is there even when it has nothing to run.
+        if subprocess.run([path, "-c", "import ensurepip"], capture_output=True).returncode == 0:
+            return str(path)
+    advice = f"put one on PATH (`uv python install {_PYTHON}` does), {_OWN_WAY}"
+    raise Unusable(f"the frameworks need Python {_PYTHON} with its `venv` module, and there is no `{name}`: {advice}")
