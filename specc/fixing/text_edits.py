@@ -93,9 +93,10 @@ class Editor:
         lines, value = self._lines_of(parent, key), parent[key]
         depth = next(depth for depth in range(len(destination), -1, -1) if self.get(destination[:depth]) is not None)
         holder = self.get(destination[:depth])
+        if any(isinstance(step, int) for step in destination[depth:]):
+            raise self._cannot("there is no such item in the list")
         if not isinstance(holder, Map) or layout.is_flow(holder):
-            if "\n".join(lines).count("#") > sum(each.count("#") for each in (key, *layout.scalars_in(value))):
-                raise self._cannot("a comment would be lost")
+            self._keep_comments("".join(lines), key, value)
             self.set((*destination, key), value)
             return
         for name in reversed(destination[depth:]):
@@ -119,6 +120,7 @@ class Editor:
                 rest = [self._lines_after(end, below, key.start)] if below else []
                 return [Splice(key.end, end, first[1:]), *rest]
             if start < key.start or not isinstance(old, Scalar):
+                self._keep_comments(self.source.text[key.end : end], old)
                 return [Splice(key.end, end, f": {style.flow(value)}")]
         if isinstance(old, Scalar) and isinstance(value, str):
             return [style.respelt(old, value, value.kind if isinstance(value, Scalar) else TEXT)]
@@ -206,6 +208,11 @@ class Editor:
                 self.source, self._documents = source, documents
                 return
         raise self._cannot("the edit would change other values too, as it does where an anchor shares them")
+
+    def _keep_comments(self, text: str, *nodes: Node) -> None:
+        """For text that is about to be written anew, from its nodes."""
+        if text.count("#") > sum(each.count("#") for node in nodes for each in layout.scalars_in(node)):
+            raise self._cannot("a comment would be lost")
 
     def _cannot(self, reason: str) -> CannotEdit:
         return CannotEdit(f"cannot edit {self.source.name}: {reason}")

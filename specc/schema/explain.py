@@ -5,6 +5,7 @@ and `x-aliases` lists what other tools call a key.
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from typing import Any
@@ -15,7 +16,7 @@ from jsonschema import ValidationError
 from specc.findings import Finding
 from specc.rules.inputs import INVALID_VALUE, MISSING_KEY
 from specc.schema.check import load_schema
-from specc.schema.keys import Schema, unknown_keys
+from specc.schema.keys import Fit, Guess, Schema, is_slip, unknown_keys
 from specc.source.edits import Fix, Quote, Replace
 from specc.source.load import kind_of
 from specc.source.tree import BOOLEAN, INTEGER, NULL, TEXT, Map, Node, Scalar, Seq
@@ -58,23 +59,43 @@ def explain(name: str, document: Node, data: Any) -> list[Finding]:
     root = load_schema(name)
     findings: list[Finding] = []
     absent: list[tuple[Map, str, ValidationError]] = []
-    meant: set[tuple[int, str]] = set()
+    guesses: list[Guess] = []
     for error in reference_validator(name).iter_errors(data):
         trail = _trail(document, error)
         node = trail[-1]
         if error.validator == "additionalProperties":
-            for finding, place, key in unknown_keys(root, trail, list(error.absolute_path), error.schema):
-                findings.append(finding)
-                meant.add((id(place), key))
+            guesses += unknown_keys(root, trail, list(error.absolute_path), error.schema, _fit_of(name, error))
         elif error.validator == "required" and isinstance(node, Map):
             absent += [(node, key, error) for key in error.validator_value if key not in error.instance]
         elif "propertyNames" in error.schema_path and isinstance(node, Map):
             findings.append(_invalid(node.key(error.instance), "this key", error))
         else:
             findings.append(_invalid(node, _label(error), error))
+    # Of two keys that both mean `nodes`, nothing says which is right.
+    meant = Counter(guess.meant for guess in {guess.finding.span: guess for guess in guesses}.values())
+    findings += [guess.finding._replace(fix=None) if meant[guess.meant] > 1 else guess.finding for guess in guesses]
     # A key that is there but misspelt is one mistake, not two.
     findings += [_missing(root, node, key, error) for node, key, error in absent if (id(node), key) not in meant]
     return list({(finding.span, finding.message): finding for finding in findings}.values())
+
+
+def _fit_of(name: str, error: ValidationError) -> Fit:
+    def fits(key: str, field: Schema) -> bool:
+        """Faults further inside the value, and wrong quotes, are for later."""
+        parent: Any = error.instance
+        value = parent[key]
+        for fault in reference_validator(name).evolve(schema=field).iter_errors(value):
+            schema: Any = fault.schema
+            quotes = fault.validator == "type" and not isinstance(value, dict | list) and _takes_a_scalar(schema)
+            if not fault.path and not quotes and fault.validator in ("type", "pattern"):
+                return False
+        return True
+
+    return fits
+
+
+def _takes_a_scalar(schema: Schema) -> bool:
+    return not {"object", "array", "null"}.issuperset(_types(schema))
 
 
 def _trail(document: Node, error: ValidationError) -> list[Node]:
@@ -135,7 +156,7 @@ def _found(node: Node, error: ValidationError) -> str:
 def _repair(value: Scalar, schema: Schema, keyword: str) -> tuple[str, Fix | None]:
     types = _types(schema)
     if choices := _choices(schema):
-        misses = near_misses(value, choices, cutoff=0.8)
+        misses = [choice for choice in near_misses(value, choices) if is_slip(value, choice)]
         # A version is a choice, not a spelling: `v1beta1` is no typo for `v2beta1`.
         certain = len(misses) == 1 and re.sub(r"\D", "", value) == re.sub(r"\D", "", misses[0])
         advice = suggestion(value, choices) if near_misses(value, choices) else ""

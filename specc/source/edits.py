@@ -33,7 +33,15 @@ class Move(NamedTuple):
     parent: Map
     key: str
     destination: Map
-    path: tuple[str, ...]
+    path: tuple[str | int, ...]
 
 
-Fix: TypeAlias = Replace | Quote | Insert | Move
+class Rewrite(NamedTuple):
+    """Put text in the place of a key's whole value."""
+
+    parent: Map
+    key: str
+    value: str
+
+
+Fix: TypeAlias = Replace | Quote | Insert | Move | Rewrite

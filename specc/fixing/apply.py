@@ -1,0 +1,113 @@
+"""Carries out the fixes of one file's findings, where they point at text that the user typed there."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from specc.errors import Refusal
+from specc.fixing.layout import Splice, Style, span_of, spliced
+from specc.fixing.text_edits import CannotEdit, Editor, KeyPath
+from specc.source.edits import Fix, Insert, Move, Quote, Replace, Rewrite
+from specc.source.load import kind_of, load_documents
+from specc.source.origin import Source, Span
+from specc.source.tree import TEXT, Map, Node, Scalar
+
+
+class _Place(NamedTuple):
+    node: Node
+    document: int
+    path: KeyPath
+
+
+def applied(source: Source, fixes: Sequence[Fix]) -> tuple[Source, int]:
+    """The edited text, and how many fixes went into it. One that another has displaced waits for the next pass."""
+    try:
+        places = _Places(source)
+    except Refusal:
+        return source, 0
+    style = Style.of(source.text)
+    splices = {splice for fix in fixes if (splice := _splice(fix, places, style)) is not None}
+    # Two findings that disagree about one value leave no right answer.
+    starts = Counter(splice.start for splice in splices)
+    agreed = [splice for splice in splices if starts[splice.start] == 1]
+    edited, count = spliced(source, agreed), len(agreed)
+    try:
+        load_documents(edited)
+    except Refusal:
+        edited, count = source, 0
+    for fix in fixes:
+        if isinstance(fix, Insert | Move | Rewrite):
+            with suppress(CannotEdit):
+                edited = _restructured(edited, fix, places)
+                count += 1
+    return edited, count
+
+
+def _splice(fix: Fix, places: "_Places", style: Style) -> Splice | None:
+    if not isinstance(fix, Replace | Quote) or (place := places.of(fix[0])) is None:
+        return None
+    old = place.node
+    assert isinstance(old, Scalar)
+    if isinstance(fix, Quote):
+        return style.respelt(old, old, TEXT if fix.quoted else kind_of(old), quote='"')
+    return style.respelt(old, fix.new)
+
+
+def _restructured(source: Source, fix: Insert | Move | Rewrite, places: "_Places") -> Source:
+    subject = fix.parent if isinstance(fix, Insert) else fix.parent.key(fix.key)
+    if (place := places.of(subject)) is None:
+        raise CannotEdit
+    editor = Editor(source, place.document)
+    if editor.get(place.path) is None:
+        raise CannotEdit
+    if isinstance(fix, Insert):
+        if editor.get((*place.path, *fix.path)) is not None:
+            raise CannotEdit
+        editor.set((*place.path, *fix.path), fix.value)
+    elif isinstance(fix, Rewrite):
+        editor.set(place.path, fix.value)
+    else:
+        # A patch stands elsewhere in its spec than in the job, so the way up must be the same in both.
+        steps = next((path for path, node in _walk(fix.destination, ()) if node is fix.parent), None)
+        start = place.path[: -1 - len(steps or ())]
+        if steps is None or (*start, *steps) != place.path[:-1]:
+            raise CannotEdit
+        editor.move(place.path, (*start, *fix.path))
+    return editor.source
+
+
+class _Places:
+    """Finds a finding's value in the file, by where its text starts."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self._found: dict[tuple[int, bool], list[_Place]] = {}
+        for index, document in enumerate(load_documents(source)):
+            for path, node in _walk(document, ()):
+                self._found.setdefault((span_of(node).start, isinstance(node, Scalar)), []).append(
+                    _Place(node, index, path)
+                )
+
+    def of(self, node: Node) -> _Place | None:
+        """None for what specc derived, what an anchor shares, and a matrix value, which also names a job."""
+        origin = node.at if isinstance(node, Scalar) else getattr(node, "extent", None)
+        if not isinstance(origin, Span) or origin.source.text != self.source.text:
+            return None
+        places = self._found.get((span_of(node).start, isinstance(node, Scalar)), [])
+        if len(places) != 1 or places[0].node != node:
+            return None
+        return None if places[0].path[:1] == ("matrix",) and len(places[0].path) > 1 else places[0]
+
+
+def _walk(node: Node, path: KeyPath) -> Iterator[tuple[KeyPath, Node]]:
+    """Every node, and every key under the path of its value."""
+    yield path, node
+    if isinstance(node, Map):
+        for key, value in node.items():
+            if isinstance(key, Scalar):
+                yield (*path, key), key
+            yield from _walk(value, (*path, key))
+    elif not isinstance(node, Scalar):
+        for index, item in enumerate(node):
+            yield from _walk(item, (*path, index))
