@@ -5,9 +5,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from specc import limits
 from specc.errors import Refusal
 from specc.findings import Finding
 from specc.rules.base import Context
+from specc.rules.inputs import LIMIT_EXCEEDED
 from specc.rules.registry import check_workload
 from specc.rules.specs import DUPLICATE_JOB, UNEXPECTED_TOTAL, UNSUPPORTED_SETTING
 from specc.schema.check import check_manifest
@@ -49,6 +51,9 @@ def compile_spec(spec: Spec) -> tuple[Job, list[Finding]]:
     """The job with its findings. Raises `Refusal` where there is no job to speak of."""
     target = load_target(spec.target)
     roles = target.roles(spec)
+    if (nodes := sum(role.replicas.value for role in roles if role.name != "launcher")) > limits.NODES_PER_JOB:
+        message = f"{nodes:,} nodes are more than the limit of {limits.NODES_PER_JOB:,}"
+        raise Refusal(LIMIT_EXCEEDED.at(max(roles, key=lambda role: role.replicas.value).replicas, message))
     findings = [*check_for_any_target(spec, roles), *target.check(spec, roles)]
     if isinstance(target, ManifestTarget):
         findings += check_for_kubernetes(spec, roles, target.platform)
@@ -120,7 +125,7 @@ class Compiler:
         with self.verdict.catching():
             layered, state = self._mended(self.reader.read(path, source))
             for variant in self._variants(path, layered) if layered else ():
-                self._claim_name(variant.identity)
+                self.claim_name(variant.identity)
                 if not variant.identity.active:
                     self.inactive.append(variant.identity)
                 elif state.mended:
@@ -183,7 +188,7 @@ class Compiler:
             layered = layered._replace(merged=merged)
         return None, state
 
-    def _claim_name(self, identity: Identity) -> None:
+    def claim_name(self, identity: Identity) -> None:
         key = identity.cluster, identity.name
         if key in self._names:
             spec, first = self._names[key]

@@ -145,11 +145,11 @@ class Validator:
         self.verdict.add((finding for finding in findings if finding.rule is not MISSING_KEY), compiler.project)
 
     def _check_manifests(self, source: Source, project: Project) -> None:
-        self.verdict.files += 1
         template = sniffing.template_in(source)
         try:
             objects = objects_in(load_documents(source))
         except Refusal:
+            self.verdict.files += 1
             if template is None:
                 raise
             objects = []
@@ -160,7 +160,9 @@ class Validator:
             )
             return
         cluster = self._cluster_for(project, "kubernetes")
-        for workload, findings in read_objects(objects):
+        readings = list(read_objects(objects))
+        self.verdict.files += bool(readings)
+        for workload, findings in readings:
             self.verdict.add(findings, project)
             self._check_workload(workload, Context(cluster, objects), project)
 

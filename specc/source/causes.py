@@ -5,8 +5,9 @@ import unicodedata
 
 import yaml
 
+from specc import limits
 from specc.findings import Finding
-from specc.rules.inputs import BROKEN_YAML, LOOKALIKE_CHARACTER
+from specc.rules.inputs import BROKEN_YAML, LIMIT_EXCEEDED, LOOKALIKE_CHARACTER
 from specc.source.origin import Located, Source, Span
 from specc.source.tree import Scalar
 
@@ -43,6 +44,9 @@ def explain_failure(source: Source, error: yaml.YAMLError) -> Finding:
         match = re.search(_CONTROL, text)
         span = Span(source, *match.span()) if match else source.start
         return BROKEN_YAML.at(span, f"YAML cannot hold the control character {span.text!r}", "remove it")
+    if "nesting" in (error.problem or "") or "flow level" in (error.context or ""):
+        span = Span(source, error.problem_mark.index, error.problem_mark.index + 1)
+        return LIMIT_EXCEEDED.at(span, f"this file nests deeper than the limit of {limits.NESTING_DEPTH} levels")
     offset = min(error.problem_mark.index, len(text.rstrip()))
     opened = min(error.context_mark.index, offset) if error.context_mark else offset
     return _cause_near(source, offset) or BROKEN_YAML.at(

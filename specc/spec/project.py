@@ -67,7 +67,9 @@ class Project(NamedTuple):
         """Every file under `specs/` that makes jobs, so not the bases."""
         if not os.path.lexists(self.specs):
             return []
-        return [path for path in files_under(self.specs) if has_spec_suffix(path) and not is_base(path)]
+        # A dangling link may have been a folder of specs, whose jobs must not just vanish.
+        files = files_under(self.specs)
+        return [path for path in files if (not is_base(path) if has_spec_suffix(path) else not path.exists())]
 
 
 def has_spec_suffix(path: Path) -> bool:
@@ -83,7 +85,7 @@ def files_under(folder: Path, skipping: Container[str] = ()) -> Iterator[Path]:
     seen = set()
 
     def walk(current: Path) -> Iterator[Path]:
-        if (real := current.resolve()) in seen:
+        if (real := os.path.realpath(current)) in seen:
             return
         seen.add(real)
         try:
@@ -93,7 +95,8 @@ def files_under(folder: Path, skipping: Container[str] = ()) -> Iterator[Path]:
             raise Refusal(UNREADABLE_FILE.at(place, f"cannot list this folder: {error.strerror}")) from None
         for entry in entries:
             if not entry.name.startswith(".") and entry.name not in skipping:
-                yield from walk(current / entry.name) if entry.is_dir() else [current / entry.name]
+                path = current / entry.name
+                yield from walk(path) if (path.is_dir() if entry.is_symlink() else entry.is_dir()) else [path]
 
     return walk(folder)
 

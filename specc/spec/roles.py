@@ -71,9 +71,6 @@ def _role(
     spec: Spec, name: str, own: Map, trains: bool, replicas: Number, processes: Number, resources: Resources
 ) -> RoleSpec:
     settings = spec.settings
-    if replicas.value > limits.NODES_PER_JOB:
-        message = f"{replicas.value:,} nodes are more than the limit of {limits.NODES_PER_JOB:,}"
-        raise Refusal(LIMIT_EXCEEDED.at(replicas, message))
     commanding = own if "run" in own or "args" in own else settings
     if "run" in commanding and "args" in commanding:
         message = "`args` is for the image's entrypoint, and `run` replaces that"

@@ -113,7 +113,7 @@ def test_a_manual_line_is_kept_and_linted_where_it_was_typed(work):
         ({"run": None, "args": ["x"]}, "missing-key"),
         ({"args": ["x"]}, "conflicting-settings"),
         ({"mpi": {"args": ["-np", 2]}}, "conflicting-settings"),
-        ({"mpi": {"args": ["-x", "A"]}, "launch": "manual"}, "conflicting-settings"),
+        ({"mpi": {"args": ["-x", "A"]}, "launch": "manual", "run": "./go.sh"}, "conflicting-settings"),
         ({"roles": {"worker": {"replicas": 2}}}, "conflicting-settings"),
         ({"roles": {"master": {"env": {"A": "b"}}}}, "unsupported-setting"),
         ({"worker_sets": {"big": {}}}, "unsupported-setting"),

@@ -1,0 +1,160 @@
+"""Damaged specs, project files and manifests get findings, never a traceback (which fails `work.specc`)."""
+
+import copy
+import json
+
+import pytest
+import yaml
+from hypothesis import given
+from hypothesis import strategies as st
+
+from specc.schema.check import fast_validator, load_schema
+from specc.schema.explain import reference_validator
+from specc.spec.placement import targets_for
+from specc.targets import REGISTRY
+from tests.support.workspace import SPEC
+from tests.test_api_server import EVERYTHING
+
+RICH_SPEC = (
+    SPEC
+    | EVERYTHING
+    | {"nodes": 2, "matrix": {"a": [1]}, "roles": {"worker": {"env": {"A": "b"}}}, "expect": {"gpus": 4}}
+)
+RICH_SPEC |= {
+    "overrides": [{"when": {"matrix.a": 1}, "set": {"retries": 0}}],
+    "mpi": {"args": ["-v"], "ssh": {"port": 22}},
+}
+CLUSTER = {
+    "nodes": [{"count": 2, "gpu": "A:2", "cpu": 8, "memory": "8Gi", "taints": ["a=b:NoSchedule"]}],
+    "quota": {"gpu": 8},
+}
+CLUSTER |= {
+    "gpus": {"A": {"labels": {"a": "b"}}},
+    "queueing": "volcano",
+    "claims": {"data": "ReadWriteOnce"},
+    "trainer": {"release": "2.3"},
+}
+PROJECT = {"version": 1, "clusters": {"prod": CLUSTER}, "rules": {"unpinned-image": "off"}}
+ODD = [
+    None,
+    True,
+    0,
+    -1,
+    1,
+    3,
+    10**30,
+    1.5,
+    "",
+    " ",
+    "\n",
+    "1\n",
+    "²",
+    "٣",
+    "x",
+    "-",
+    ":",
+    "$(A)",
+    "\0",
+    "1e400",
+    "A:1",
+    "0x10",
+    "/",
+]
+ODD += [
+    [],
+    {},
+    [None],
+    [[]],
+    [{}],
+    ["a"],
+    {"a": None},
+    {"a": {}},
+    {"": 1},
+    "${{ nodes }}",
+    "${{ matrix.a }}",
+    "${{ gpu_ids }}",
+    "${{",
+]
+KEYS = [
+    *load_schema("spec")["properties"],
+    *["spec", "metadata", "containers", "name", "template", "replicas", "job", "pod", "container", "gpu", "${{job}}"],
+]
+
+
+def places_in(node):
+    for key in list(node) if isinstance(node, dict) else range(len(node)) if isinstance(node, list) else ():
+        yield node, key
+        yield from places_in(node[key])
+
+
+@st.composite
+def damaged(draw, document):
+    document = copy.deepcopy(document)
+    for _ in range(draw(st.integers(1, 3))):
+        places = list(places_in(document))
+        parent, key = places[draw(st.randoms()).randrange(len(places))]
+        value = copy.deepcopy(draw(st.sampled_from(ODD)))
+        action = draw(st.sampled_from(["replace", "replace", "remove", "add"]))
+        if action == "remove":
+            del parent[key]
+        else:
+            parent[draw(st.sampled_from(KEYS)) if action == "add" and isinstance(parent, dict) else key] = value
+    return document
+
+
+def cells():
+    frameworks = ("chainer", "mxnet", "pytorch", "tensorflow")
+    return st.sampled_from(
+        [{"framework": name, "target": target} for name in frameworks for target in targets_for(name)]
+    )
+
+
+def assert_located(work, *arguments):
+    for finding in work.findings(*arguments, notes=True):
+        assert 1 <= finding["line"] <= work.read(finding["path"]).count("\n") + 1
+
+
+@given(data=st.data())
+def test_damaged_specs(work, data):
+    work.write("specs/a.yaml", data.draw(damaged(RICH_SPEC | data.draw(cells()))))
+    assert_located(work)
+    assert work.specc("compile", "--stdout").status in (0, 1)
+
+
+@given(project=damaged(PROJECT))
+def test_damaged_project_files(work, project):
+    work.write("specc.yaml", project)
+    work.spec(resources={"gpu": "A:2"}, nodes=2, volumes={"/data": {"pvc": "data"}})
+    assert_located(work)
+
+
+@pytest.mark.parametrize("target", [name for name, entry in REGISTRY.items() if entry.kind])
+@given(data=st.data())
+def test_damaged_manifests(work, target, data):
+    framework = next(name for name in ("mxnet", "pytorch", "tensorflow", "chainer") if target in targets_for(name))
+    work.spec(framework=framework, target=target, nodes=2, **EVERYTHING)
+    first, *others = work.compiled()
+    first = data.draw(damaged(first))
+    work.write("job.yaml", yaml.safe_dump_all([first, *others]).encode())
+    assert_located(work, "job.yaml")
+    assert work.specc("show", "job.yaml").status in (0, 1)
+    if "1e400" not in (text := json.dumps(first)) and str(10**30) not in text:
+        assert fast_validator(target).is_valid(first) == reference_validator(target).is_valid(first)
+
+
+@given(spec=damaged(RICH_SPEC))
+def test_the_two_validators_agree_on_specs(spec):
+    assert fast_validator("spec").is_valid(spec) == reference_validator("spec").is_valid(spec)
+
+
+@given(data=st.data())
+def test_damaged_text(work, data):
+    text = bytearray(yaml.safe_dump(RICH_SPEC).encode())
+    pieces = st.binary(max_size=2) | st.sampled_from(
+        [b"&a ", b"*a", b"<<: ", b"!!int ", b"? ", b"\n---\n", b"|", b'"\\ud800"', b"%"]
+    )
+    for _ in range(data.draw(st.integers(1, 4))):
+        start = data.draw(st.integers(0, len(text)))
+        text[start : start + data.draw(st.integers(0, 3))] = data.draw(pieces)
+    work.write("specs/a.yaml", bytes(text))
+    assert work.specc("validate").status in (0, 1)

@@ -1,0 +1,139 @@
+"""What `validate` takes up, what it passes over, and how it ends."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from tests.support import needs
+
+OTHER_FILES = {
+    ".github/workflows/ci.yml": "name: ci\non: push\njobs: {a: {steps: [{run: 'echo ${{ github.sha }}'}]}}\n",
+    "compose.yaml": "version: '3'\nservices: {web: {image: nginx}}\n",
+    "broken.yaml": "a: [1\n",
+    "tagged.yaml": "Resources: {A: !Ref B}\n",
+    "model.yaml": "name: bert\nframework: pytorch\nversion: 1.2.0\n",
+    "backup.yaml": "apiVersion: batch/v1\nkind: Job\nmetadata: {name: B_1}\n"
+    "spec: {template: {spec: {containers: [{name: a}]}}}\n",
+    "volcano.yaml": "apiVersion: batch.volcano.sh/v1alpha1\nkind: Job\nspec: {tasks: [{gpu: 1}]}\n",
+    "kustomization.yaml": "patches:\n- target: {kind: MPIJob}\n  path: p.yaml\n",
+    "_config.yml": "title: a blog\nextends: [x\n",
+    "legacy.yaml": "name: café\n".encode("latin-1"),
+    "large.json": b"[" + b"0," * 2**21 + b"0]",
+    "package.json": '{"name": "a", "version": "1", "framework": "react"}',
+    "deploy.sh": "#!/bin/sh\necho hello\n",
+}
+
+
+@pytest.mark.parametrize("name", OTHER_FILES)
+def test_other_files_are_passed_over_in_silence(work, name):
+    work.write(name, OTHER_FILES[name])
+    assert work.specc("validate", name) == work.specc("validate", ".") == (0, "", "")
+
+
+@pytest.mark.parametrize("name", OTHER_FILES)
+def test_a_file_under_specs_never_is(work, name):
+    path = work.write("specs/" + name.rpartition("/")[2], OTHER_FILES[name])
+    assert work.rules(path, notes=True)
+
+
+def test_a_spec_is_recognised_outside_specs(work):
+    work.spec("elsewhere/a.yaml", nodez=2)
+    assert work.rules("elsewhere") == ["unknown-key"]
+
+
+def test_one_run_reports_all_findings(work):
+    work.write(
+        "specs/a.yaml",
+        """
+        version: 1
+        name: a
+        framework: horovod
+        imgae: example/train:1.0
+        run: python train.py
+        node: 4
+        processes_per_node: 4
+        resources: {gpu: 2, memory: 64GB}
+        env: {HF_TOKEN: s3cr3t-t0ken}
+        expect: {gpus: 16}
+        """,
+    )
+    assert [(each["line"], each["rule"]) for each in work.findings()] == [
+        (4, "unknown-key"),
+        (6, "unknown-key"),
+        (7, "ranks-exceed-gpus"),
+        (8, "invalid-quantity"),
+        (9, "credential-in-env"),
+        (10, "unexpected-total"),
+    ]
+
+
+def test_a_value_that_cannot_be_read_causes_no_further_findings(work):
+    work.spec(nodes="four", resources={"gpu": 2}, expect={"gpus": 8}, env={"HF_TOKEN": "s3cr3t-t0ken"})
+    assert work.rules() == ["invalid-value", "credential-in-env"]
+
+
+@pytest.mark.parametrize(
+    ("text", "rules"),
+    [
+        ("expect: {gpus: 1}  # specc: ignore[unexpected-total]\n", []),
+        ("# specc: ignore[idle-gpus, unexpected-total]\nexpect: {gpus: 1}\n", []),
+        ("expect: {gpus: 1}  # specc: ignore[idle-gpus]\n", ["unexpected-total"]),
+        ("retries: 1  # specc: ignore[unexpected-total]\nexpect: {gpus: 1}\n", ["unexpected-total"]),
+        ("nodez: 1  # specc: ignore[unknown-key]\n", ["unknown-key"]),
+    ],
+)
+def test_a_comment_silences_one_rule_on_one_line(work, text, rules):
+    work.write("specs/demo.yaml", work.spec().read_text() + text)
+    assert work.rules() == rules
+
+
+def test_exit_statuses(work):
+    assert work.specc("validate").status == 1  # no specs at all
+    work.spec()
+    assert work.specc("validate", "--strict").status == 0
+    work.spec(matrix={"unused": [1, 2]})
+    assert (work.specc("validate").status, work.specc("validate", "--strict").status) == (0, 1)
+    for wrong in (
+        ["validate", "missing.yaml"],
+        ["validate", "--cluster", "none"],
+        ["validate", "--frmat"],
+        ["valid"],
+        [],
+    ):
+        assert work.specc(*wrong).status == 2
+
+
+@pytest.mark.parametrize("make", [lambda path: path.symlink_to("gone"), lambda path: path.symlink_to(path), os.mkfifo])
+def test_an_unreadable_spec_is_a_finding_and_generated_stays(work, make):
+    work.spec()
+    work.specc("compile")
+    before = work.generated()
+    (work.root / "specs/demo.yaml").unlink()
+    make(work.root / "specs/demo.yaml")
+    assert work.rules() == ["unreadable-file"]
+    assert (work.specc("compile").status, work.generated()) == (1, before)
+
+
+def test_nothing_from_the_input_is_run(work):
+    work.spec(run="touch a; echo $(touch b) `touch c`", setup="touch d", launch="manual")
+    work.write("specs/b.yaml", "name: !!python/object/apply:os.system [touch e]\n")
+    assert "broken-yaml" in work.rules()
+    assert sorted(path.name for path in work.root.iterdir()) == ["specs"]
+
+
+def test_validate_loads_no_heavy_library(work):
+    work.spec(resources={"gpu": 2})
+    code = "import sys; from specc.cli.main import main; status = main(['validate']); print(status, *sys.modules)"
+    status, *modules = subprocess.check_output([sys.executable, "-c", code], text=True).splitlines()[-1].split()
+    assert status == "0"
+    assert not {module.partition(".")[0] for module in modules} & {"kubernetes", "ruamel", "rich", "jsonschema"}
+
+
+def test_the_tutorials(work):
+    found = work.findings(*sorted((needs.corpus() / "tutorials").glob("*.yaml")))
+    assert [(each["path"].rpartition("/")[2], each["rule"], each["line"]) for each in found] == [
+        ("mxjob-distributed.yaml", "gpu-on-idle-role", 23),
+        ("mxjob-distributed.yaml", "gpu-on-idle-role", 42),
+    ]
