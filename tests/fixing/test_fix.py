@@ -1,0 +1,164 @@
+import json
+import subprocess
+import textwrap
+
+import pytest
+
+from tests.support import needs
+
+HEAD = "version: 1\nname: demo\nframework: horovod\nimage: example/train:1.0\n"
+RUN = "run: python train.py\n"
+MANIFEST = """\
+apiVersion: kubeflow.org/v1
+kind: PyTorchJob
+metadata:
+  name: demo
+spec:
+  pytorchReplicaSpecs:
+    Master:
+      replicas: 1  # one
+      restartPolicy: Never
+      template:
+        spec:
+          containers:
+            - name: pytorch
+              image: example/train:1.0
+"""
+
+
+def at(indent, text):
+    return textwrap.indent(text + "\n", " " * indent)
+
+
+def assert_fixed(work, name, before, after):
+    work.write(name, before.encode())
+    result = work.specc("validate", "--fix", name)
+    assert (work.read(name), result.status) == (after, 0), result.stdout
+    assert "edit" not in work.specc("validate", "--fix", name).stderr
+    assert work.read(name) == after
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (RUN + "num_nodes: 2  # for now", RUN + "nodes: 2  # for now"),
+        (RUN + "'ndoes': 2", RUN + "'nodes': 2"),
+        (RUN + "envs:\n  A: 1.10", RUN + "env:\n  A: 1.10"),
+        (RUN + "accelerators: A100:8", RUN + "resources:\n  gpu: A100:8"),
+        (RUN + "resources: {accelerators: 'A100:8'}", RUN + "resources: {gpu: 'A100:8'}"),
+        (RUN + "gpu: 2\nresources:\n  cpu: 4", RUN + "resources:\n  cpu: 4\n  gpu: 2"),
+        (RUN + 'resources:\n  memroy: "64GB"\n  nodes: 2', RUN + 'resources:\n  memory: "64Gi"\nnodes: 2'),
+        ("commands: python train.py", "run: python train.py"),
+        ("commands: [python, train.py]", "run: [python, train.py]"),
+        ("commands:\n  - pip install x\n  - python train.py", 'run: "pip install x && python train.py"'),
+        ("commands: [python train.py]", "run: python train.py"),
+    ],
+)
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_a_spec_is_fixed(work, before, after, newline):
+    assert_fixed(work, "specs/demo.yaml", *(f"{HEAD}{text}\n".replace("\n", newline) for text in (before, after)))
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (at(14, "env: [{name: A, value: 1.10}]"), at(14, 'env: [{name: A, value: "1.10"}]')),
+        (at(14, "env:\n- name: A\n  value: on # x"), at(14, 'env:\n- name: A\n  value: "on" # x')),
+        (at(14, "limits:\n  memory: 64GB"), at(14, "resources:\n  limits:\n    memory: 64Gi")),
+        (
+            at(14, "resources:\n  requests:\n    nvidia.com/gpu: 1"),
+            at(14, "resources:\n  requests:\n    nvidia.com/gpu: 1\n  limits:\n    nvidia.com/gpu: 1"),
+        ),
+        (at(10, "imagePullPolicy: Always"), at(14, "imagePullPolicy: Always")),
+        (at(6, "imagePullPolicy: always"), at(14, "imagePullPolicy: Always")),
+        (at(6, "resources:\n  limits: {cpu: 1}"), at(14, "resources:\n  limits: {cpu: 1}")),
+        (at(14, "nodeSelector:\n  pool: a"), at(10, "nodeSelector:\n  pool: a")),
+        (at(2, "backoffLimit: 3"), at(2, "runPolicy:\n  backoffLimit: 3")),
+    ],
+)
+def test_a_manifest_is_fixed(work, before, after):
+    other = "kind: ConfigMap\napiVersion: v1\n---\n"
+    assert_fixed(work, "job.yaml", other + MANIFEST + before, other + MANIFEST + after)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        RUN + "nodes: 2\nnum_nodes: 4",
+        RUN + "replicas: 2\nnum_nodes: 4",
+        RUN + "accelerators: A100:8\nresources: {gpus: 4}",
+        RUN + "nodes: 2\ngpus: 16",
+        RUN + "nodes: 2\nexpect: {replicas: 7}",
+        RUN + "world_size: 8",
+        RUN + "expect: {nodes: 4}",
+        RUN + "roles: {launcher: {timeout: 1h}}",
+        RUN + "notes: for the paper",
+        RUN + "inactive: true",
+        RUN + "config: /etc/train.yaml",
+        RUN + "resources: {memory: 64}",
+        RUN + "matrix: {size: [64GB]}\nresources:\n  memory: ${{ matrix.size }}",
+        RUN + "resources: {memory: &size 64GB}\nenv: {SIZE: *size}",
+        "commands: [nvidia-smi, ./train.sh]",
+        "commands:\n  - pip install x  # first\n  - python train.py",
+    ],
+)
+def test_a_spec_in_doubt_is_left_alone(work, text):
+    work.write("specs/demo.yaml", f"{HEAD}{text}\n")
+    assert work.specc("validate", "--fix").status == 1
+    assert work.read("specs/demo.yaml") == f"{HEAD}{text}\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        at(14, "securityContext: {runAsRoot: true}"),
+        at(12, "- {name: sidecar, image: example/log:1}") + at(10, "imagePullPolicy: Always"),
+        at(6, "securityContext: {runAsUser: 1}"),
+        at(2, "maxRestarts: 3"),
+        at(14, "resources: {requests: {nvidia.com/gpu: 1}, limits: {nvidia.com/gpu: 2}}"),
+    ],
+)
+def test_a_manifest_in_doubt_is_left_alone(work, text):
+    work.write("job.yaml", MANIFEST + text)
+    assert work.specc("validate", "--fix", "job.yaml").status == 1
+    assert work.read("job.yaml") == MANIFEST + text
+
+
+def test_a_mistake_is_fixed_in_the_base_that_holds_it(work):
+    work.write("specs/_base.yaml", HEAD + RUN + "accelerators: 2\n")
+    for name in "ab":
+        work.write(f"specs/{name}.yaml", f"extends: _base.yaml\nname: {name}\n")
+    assert work.specc("validate", "--fix").status == 0
+    assert work.read("specs/_base.yaml") == HEAD + RUN + "resources:\n  gpu: 2\n"
+
+
+def test_json_is_fixed_as_json(work):
+    path = work.write(
+        "specs/demo.json",
+        json.dumps({"version": 1, "name": "a", "framework": "mpi", "image": "a:1", "cmd": "a", "mem": "8GB"}),
+    )
+    assert work.specc("validate", "--fix").status == 0
+    assert json.loads(path.read_text()).items() >= {"run": "a", "resources": {"memory": "8Gi"}}.items()
+
+
+def test_a_generated_job_is_not_edited(work):
+    work.spec(resources={"memory": "8Gi"})
+    assert work.specc("compile").status == 0
+    broken = work.read("generated/kubernetes/demo.yaml").replace("8Gi", "8GB")
+    work.write("generated/kubernetes/demo.yaml", broken)
+    assert work.specc("validate", "--fix", "generated").status == 1
+    assert work.read("generated/kubernetes/demo.yaml") == broken
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_the_diff_writes_nothing_and_is_what_fix_does(work, newline):
+    before = f"{HEAD}{RUN}num_nodes: 2\nmem: 8GB".replace("\n", newline)
+    work.write("specs/demo.yaml", before.encode())
+    result = work.specc("validate", "--fix", "--diff")
+    assert (result.status, work.read("specs/demo.yaml")) == (1, before)
+    subprocess.run([needs.program("git", "git"), "apply"], input=result.stdout.encode(), cwd=work.root, check=True)
+    assert_fixed(work, "specs/demo.yaml", before, work.read("specs/demo.yaml"))
+
+
+def test_standard_input_cannot_be_fixed(work):
+    assert work.specc("validate", "--fix", "-", stdin=MANIFEST).status == 2
