@@ -19,7 +19,9 @@ docs: $(VENV)/.installed
 	$(BIN)/python scripts/write_docs.py
 
 bench: $(VENV)/.installed
-	$(BIN)/python benchmarks/run.py
+	$(BIN)/pip install --quiet check-jsonschema
+	$(BIN)/python -m compileall -q specc
+	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/python benchmarks/run.py
 
 clean:
 	rm -rf $(VENV) dist .mypy_cache .pytest_cache .ruff_cache .hypothesis
