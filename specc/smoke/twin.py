@@ -25,7 +25,8 @@ def twin_of(spec: Spec) -> Spec:
     """A job of its own, `<name>-smoke`, with the same image, placement and GPUs. It fails if it trains wrongly."""
     roles = roles_of(spec)
     on_gpus = all(role.resources.gpus.value for role in roles if role.trains)
-    expected = expectation(roles, on_gpus, unknown=_SEARCH_PATHS) | {"judges_itself": True, "deadline": _DEADLINE}
+    expected = expectation(roles, on_gpus, unknown=_SEARCH_PATHS)
+    expected.update(judges_itself=True, deadline=_DEADLINE)
     # `setup` may change any variable that it names.
     for role in expected["roles"].values():
         role["env"] |= {name: None for name in role["env"] if name in (spec.setup or "")}
