@@ -4,13 +4,15 @@ from pathlib import Path
 
 import click
 
+from specc.cli.base_option import base_option
 from specc.cli.output import print_findings, say, with_progress
 from specc.compiler import Compiler
-from specc.errors import Unusable
 from specc.gitops import tree
-from specc.gitops.desired import artifact_of, desired_files
+from specc.gitops.artifact import Artifact, artifact_of
+from specc.gitops.base import Bases
+from specc.gitops.desired import Desired, compiled_twin
 from specc.report.text import printable, summary
-from specc.selection import existing, possible_namesakes, project_of, specs_for
+from specc.selection import existing, project_of, specs_for
 from specc.source.files import shown
 from specc.spec.project import Project
 from specc.targets import TARGET_NAMES
@@ -25,15 +27,21 @@ _LISTED = 20
 @click.option("--check", is_flag=True, help="Write nothing; exit with 1 if generated/ is stale.")
 @click.option("--stdout", "to_stdout", is_flag=True, help="Print the jobs, and leave generated/ alone.")
 @click.option("--target", type=click.Choice(TARGET_NAMES), help="Compile for this target. Implies --stdout.")
-def command(paths: tuple[str, ...], check: bool, to_stdout: bool, target: str | None) -> int:
+@base_option
+@click.option("--smoke", is_flag=True, help="Also write a short twin of each job, which tests the real cluster.")
+def command(
+    paths: tuple[str, ...], check: bool, to_stdout: bool, target: str | None, base: str | None, smoke: bool
+) -> int:
     """Validate specs, then bring generated/ up to date.
 
     If anything is wrong, nothing is written. With PATHS, the jobs of other specs are left alone.
+    On a cluster with `argocd`, a job that is already pushed stays as it is.
 
     \b
     Examples:
       specc compile
       specc compile --check
+      specc compile --base upstream/main
       specc compile specs/resnet.yaml --target mpijob-v1
     """
     if check and (to_stdout or target):
@@ -41,16 +49,18 @@ def command(paths: tuple[str, ...], check: bool, to_stdout: bool, target: str | 
     files = existing(paths)
     project = project_of(files)
     if to_stdout or target:
-        return _print_jobs(project, files, target)
-    with tree.locked(project.root):
-        return _update(project, files, check)
-
-
-def _print_jobs(project: Project, files: Sequence[Path], target: str | None) -> int:
+        return _print_jobs(project, files, target, smoke)
     verdict = Verdict()
-    artifacts = list(
-        map(artifact_of, Compiler(project, verdict, target).jobs(with_progress(specs_for(project, files))))
-    )
+    with tree.locked(project.root):
+        return _update(Desired(project, Bases(project, base, verdict), verdict, smoke), files, check)
+
+
+def _print_jobs(project: Project, files: Sequence[Path], target: str | None, smoke: bool) -> int:
+    verdict = Verdict()
+    compiler = Compiler(project, verdict, target)
+    artifacts: list[Artifact] = []
+    for job in compiler.jobs(with_progress(specs_for(project, files))):
+        artifacts += map(artifact_of, filter(None, (job, compiled_twin(job, compiler) if smoke else None)))
     print_findings(verdict)
     if verdict.failed():
         return 1
@@ -60,21 +70,14 @@ def _print_jobs(project: Project, files: Sequence[Path], target: str | None) -> 
     return 0
 
 
-def _update(project: Project, files: Sequence[Path], check: bool) -> int:
-    specs = specs_for(project, files)
-    if outside := [path for path in specs if not path.is_relative_to(project.specs)]:
-        raise Unusable(f"{shown(outside[0])} is outside {shown(project.specs)}/: move it there, or use --stdout")
-    verdict = Verdict()
-    compiler = Compiler(project, verdict)
-    wanted = desired_files(compiler.jobs(with_progress(specs)))
-    compiled = {project.relative(path) for path in specs}
-    if files:
-        compiler.check_names_against(possible_namesakes(project, specs, compiler.names))
+def _update(desired: Desired, files: Sequence[Path], check: bool) -> int:
+    project, verdict = desired.project, desired.verdict
+    desired.compile(files, with_progress)
     print_findings(verdict)
     if verdict.failed():
         say(f"{summary(verdict)}; {shown(project.generated)}/ was not touched")
         return 1
-    changes = tree.changes_for(project.generated, wanted, lambda header: not files or header.spec in compiled)
+    changes = tree.changes_for(project.generated, desired.files)
     if not check:
         tree.apply(project.generated, changes)
     _report(shown(project.generated), changes, check)

@@ -1,26 +1,123 @@
-"""What `generated/` should hold."""
+"""What `generated/` should hold: the specs' jobs, the pushed ones as they are, and Argo CD's files."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
 
-from specc.compiler import Job
-from specc.gitops.header import Header, with_header
+from specc.compiler import Compiler, Job
+from specc.errors import Unusable
+from specc.findings import ERROR, WARNING, Finding
+from specc.gitops import tree
+from specc.gitops.argocd import argocd_files
+from specc.gitops.artifact import Artifact, artifact_of, path_of
+from specc.gitops.base import Base, Bases
+from specc.gitops.keeper import Keeper
+from specc.selection import possible_namesakes, specs_for
+from specc.smoke.twin import twin_of
+from specc.source.files import shown
+from specc.spec.expand import Variant
+from specc.spec.model import Identity
+from specc.spec.project import PROJECT_FILE, Project
+from specc.verdict import Verdict
+
+Progress = Callable[[Sequence[Path]], Iterator[Path]]
 
 
-class Artifact(NamedTuple):
-    """One generated file. It keeps nothing else of its job, so that ten thousand fit in memory."""
+class Desired:
+    """`files` is of use only if the verdict has not failed."""
 
-    path: str  # below `generated/`
-    header: Header
-    content: bytes
+    def __init__(self, project: Project, bases: Bases, verdict: Verdict, smoke: bool = False) -> None:
+        self.project = project
+        self.bases = bases
+        self.verdict = verdict
+        self.smoke = smoke
+        self.files: dict[str, bytes] = {}  # by path below `generated/`
+        self._compiler = Compiler(project, verdict)
+        self._keeper = Keeper()
+        self._stems: set[tuple[str, str]] = set()  # with their clusters
+
+    def compile(self, paths: Sequence[Path] = (), progress: Progress = iter) -> None:
+        """With `paths`, the jobs of other specs stay as they are."""
+        project, specs = self.project, specs_for(self.project, paths)
+        if outside := [path for path in specs if not path.is_relative_to(project.specs)]:
+            raise Unusable(f"{shown(outside[0])} is outside {shown(project.specs)}/: move it there, or use --stdout")
+        for path in progress(specs):
+            for variant in self._compiler.variants(path):
+                self._stems.add(_stem_of(variant.identity))
+                self.files.update(self._files_of(variant))
+        self.verdict.add(self._keeper.findings(), project)
+        if paths and not {project.root, project.specs, project.root / PROJECT_FILE}.intersection(paths):
+            self._compiler.check_names_against(possible_namesakes(project, specs, self._compiler.names))
+            self.files = dict(self._files_of_other_specs(specs)) | self.files
+        self.files.update(list(argocd_files(project, self.files)))
+
+    @cached_property
+    def retired(self) -> set[tuple[str, str]]:
+        """The cluster and the stem of each job with `active: false`, once all is compiled."""
+        return set(map(_stem_of, self._compiler.inactive))
+
+    def _files_of(self, variant: Variant) -> Iterator[Artifact]:
+        identity = variant.identity
+        base = self.bases.protecting(identity.cluster)
+        if base:
+            self._keeper.check_revision(identity, base)
+        if base and self._keeper.is_unedited(identity, base):
+            job = self._compiled_for_later(variant)
+        else:
+            job = self._compiler.job_of(variant)
+        yield from self._kept_or_new(identity, base, job)
+        if self.smoke and job and (twin := compiled_twin(job, self._compiler)):
+            yield from self._kept_or_new(twin.spec.identity, base, twin)
+        elif base and (pushed := base.twin_of(identity)):
+            # The main branch's own compile would otherwise stop it, seconds after it started.
+            yield pushed
+
+    def _kept_or_new(self, identity: Identity, base: Base | None, job: Job | None) -> Iterator[Artifact]:
+        if base and path_of(identity) in base.files:
+            yield from self._keeper.keep(identity, base, job)
+        elif job:
+            yield artifact_of(job)
+
+    def _compiled_for_later(self, variant: Variant) -> Job | None:
+        """Nothing is written from it, so a newer rule or a smaller quota must not hold up the other jobs."""
+        own = Verdict()
+        job = Compiler(self.project, own).job_of(variant)
+        self.verdict.add(map(_for_the_next_revision, own.findings))
+        self.verdict.jobs += 1
+        return job
+
+    def _files_of_other_specs(self, specs: Sequence[Path]) -> Iterator[Artifact]:
+        """A header names the spec as it was when the job was written. It may have moved since, so names count too."""
+        compiled = {self.project.relative(path) for path in specs}
+        ours = self._stems | self.retired
+        doubtful: dict[Artifact, tuple[str, str]] = {}
+        for file in map(Artifact._make, tree.own_files(self.project.generated)):
+            header = file.header
+            if header is None or not header.job or file.path in self.files:
+                continue
+            stem = file.cluster, header.job
+            if header.spec in compiled or stem in ours:
+                doubtful[file] = stem
+            else:
+                yield file
+        others = possible_namesakes(self.project, specs, [name for _, name in doubtful.values()])
+        theirs = set(map(_stem_of, self._compiler.identities(others)))
+        yield from (file for file, stem in doubtful.items() if stem in theirs)
 
 
-def artifact_of(job: Job) -> Artifact:
-    identity = job.spec.identity
-    header = Header.of(identity)
-    path = f"{identity.cluster}/{identity.name}{job.target.suffix}"
-    return Artifact(path, header, with_header(header, job.text).encode())
+def compiled_twin(job: Job, compiler: Compiler) -> Job | None:
+    with compiler.verdict.catching():
+        twin = twin_of(job.spec)
+        compiler.claim_name(twin.identity)
+        return compiler.compile(twin)
+    return None
 
 
-def desired_files(jobs: Iterable[Job]) -> dict[str, bytes]:
-    return {artifact.path: artifact.content for artifact in map(artifact_of, jobs)}
+def _stem_of(identity: Identity) -> tuple[str, str]:
+    return identity.cluster, str(identity.stem)
+
+
+def _for_the_next_revision(finding: Finding) -> Finding:
+    if finding.severity is not ERROR:
+        return finding
+    return finding._replace(severity=WARNING, message=f"{finding.message} (an error from the job's next revision)")

@@ -2,21 +2,20 @@
 
 import os
 import shutil
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from specc.errors import Refusal, Unusable
 from specc.findings import Finding
-from specc.gitops.header import Header, read_header
+from specc.gitops.header import HEADER_BYTES, header_of
 from specc.rules.specs import FOREIGN_FILE
 from specc.source.files import shown
 from specc.source.origin import Source
 
 # Beside the synced folders, so that Argo CD never sees it, and on their file system, so that renames are atomic.
 STAGING = ".staging"
-_HEADER_BYTES = 16 * 1024
 
 
 class Changes(NamedTuple):
@@ -44,7 +43,14 @@ def locked(root: Path) -> Iterator[None]:
         os.close(descriptor)
 
 
-def changes_for(generated: Path, wanted: Mapping[str, bytes], may_remove: Callable[[Header], bool]) -> Changes:
+def own_files(generated: Path) -> Iterator[tuple[str, bytes]]:
+    """The files that carry specc's header, by path below `generated/`."""
+    for name, entry in _entries(generated):
+        if header_of(_read(entry, HEADER_BYTES) or b""):
+            yield name, _read(entry, -1) or b""
+
+
+def changes_for(generated: Path, wanted: Mapping[str, bytes]) -> Changes:
     """Refuses if a link, or a file without specc's header, is where a wanted file goes."""
     folders = [generated / folder for folder in sorted({name.partition("/")[0] for name in wanted})]
     findings = [_in_the_way(folder, "folder") for folder in (generated, *folders) if _is_not_a_folder(folder)]
@@ -53,16 +59,16 @@ def changes_for(generated: Path, wanted: Mapping[str, bytes], may_remove: Callab
     present = dict(_entries(generated))
     write, remove = {}, []
     for name, content in wanted.items():
-        old = _read(present[name], len(content) + _HEADER_BYTES) if name in present else None
+        old = _read(present[name], len(content) + HEADER_BYTES) if name in present else None
         if old == content:
             continue
         write[name] = content
-        if name in present and (old is None or _header_of(old) is None):
+        if name in present and (old is None or header_of(old) is None):
             findings.append(_in_the_way(generated / name, "file"))
     if findings:
         raise Refusal(*findings)
     for name in sorted(present.keys() - wanted.keys()):
-        if (header := _header_of(_read(present[name], _HEADER_BYTES) or b"")) and may_remove(header):
+        if header_of(_read(present[name], HEADER_BYTES) or b""):
             remove.append(name)
     return Changes(write, remove, len(wanted) - len(write))
 
@@ -104,7 +110,7 @@ def _clear(staging: Path) -> None:
 
 def _entries(generated: Path) -> Iterator[tuple[str, os.DirEntry[str]]]:
     try:
-        for folder in list(os.scandir(generated)) if generated.is_dir() else ():
+        for folder in list(os.scandir(generated)) if generated.is_dir() and not generated.is_symlink() else ():
             if folder.is_dir(follow_symlinks=False) and folder.name != STAGING:
                 yield from ((f"{folder.name}/{entry.name}", entry) for entry in list(os.scandir(folder)))
     except OSError as error:
@@ -119,10 +125,6 @@ def _read(entry: os.DirEntry[str], size: int) -> bytes | None:
             return file.read(size)
     except OSError as error:
         raise Unusable(f"cannot read {shown(Path(entry))}: {error.strerror}") from None
-
-
-def _header_of(content: bytes) -> Header | None:
-    return read_header(content[:_HEADER_BYTES].decode("utf-8-sig", "replace"))
 
 
 def _is_not_a_folder(path: Path) -> bool:

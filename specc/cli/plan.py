@@ -1,0 +1,42 @@
+import sys
+
+import click
+
+from specc.cli.base_option import base_option
+from specc.cli.output import print_findings, say, with_progress
+from specc.gitops import plan_formats
+from specc.gitops.base import Bases
+from specc.gitops.desired import Desired
+from specc.gitops.plan import Planner
+from specc.report.text import summary
+from specc.selection import project_of
+from specc.verdict import Verdict
+
+_FORMATS = {"text": plan_formats.as_text, "markdown": plan_formats.as_markdown, "json": plan_formats.as_json}
+
+
+@click.command("plan")
+@base_option
+@click.option("--format", "form", type=click.Choice(list(_FORMATS)), default="text", help="How to print the plan.")
+def command(base: str | None, form: str) -> int:
+    """Say which jobs a merge would start and stop.
+
+    Compiles in memory and writes nothing. Exits with 1 where `specc compile` would refuse.
+
+    \b
+    Examples:
+      specc plan
+      specc plan --base origin/main --format markdown
+      specc plan --format json | jq '.totals.start.gpus'
+    """
+    verdict, plan = Verdict(), None
+    with verdict.catching():
+        project = project_of([])
+        desired = Desired(project, Bases(project, base, verdict), verdict)
+        desired.compile(progress=with_progress)
+        plan = None if verdict.failed() else Planner(desired).plan()
+    print_findings(verdict)
+    sys.stdout.write(_FORMATS[form](None if verdict.failed() else plan, verdict))
+    if verdict.failed():
+        say(f"{summary(verdict)}; `specc compile` would refuse")
+    return int(verdict.failed())

@@ -1,0 +1,39 @@
+"""One file of `generated/`."""
+
+from typing import NamedTuple
+
+from specc.compiler import Job
+from specc.gitops.header import Header, header_of, with_header, without_header
+from specc.spec.model import Identity
+
+
+class Artifact(NamedTuple):
+    """It keeps nothing else of its job, so that ten thousand fit in memory."""
+
+    path: str  # below `generated/`
+    content: bytes
+
+    @property
+    def cluster(self) -> str:
+        return self.path.partition("/")[0]
+
+    @property
+    def name(self) -> str:
+        return self.path.partition("/")[2].rpartition(".")[0]
+
+    @property
+    def header(self) -> Header | None:
+        return header_of(self.content)
+
+    @property
+    def body(self) -> str:
+        return without_header(self.content.decode("utf-8-sig", "replace").replace("\r\n", "\n"))
+
+
+def path_of(identity: Identity, suffix: str = ".yaml") -> str:
+    return f"{identity.cluster}/{identity.name}{suffix}"
+
+
+def artifact_of(job: Job) -> Artifact:
+    identity = job.spec.identity
+    return Artifact(path_of(identity, job.target.suffix), with_header(Header.of(identity), job.text).encode())

@@ -1,0 +1,138 @@
+"""The base: the commit whose `generated/` counts as pushed."""
+
+from collections.abc import Iterator, Mapping
+from functools import cache, cached_property
+from typing import NamedTuple
+
+from specc.errors import Unusable
+from specc.gitops.artifact import Artifact, path_of
+from specc.gitops.git import Repository, address_of, repository_root
+from specc.report.text import printable
+from specc.rules.pushed import MISSING_BASE
+from specc.smoke.twin import SUFFIX
+from specc.source.tree import Map, scalar
+from specc.spec.model import Identity
+from specc.spec.project import Cluster, Project
+from specc.verdict import Verdict
+
+NO_BASE = "none"
+DEFAULT_BRANCH = "main"
+
+
+class Base:
+    def __init__(self, ref: str = NO_BASE, commit: str | None = None, files: Mapping[str, bytes] | None = None):
+        self.ref = ref
+        self.commit = commit
+        self.files = files or {}  # by path below `generated/`
+
+    def file(self, path: str) -> Artifact | None:
+        return Artifact(path, self.files[path]) if path in self.files else None
+
+    def twin_of(self, identity: Identity) -> Artifact | None:
+        """The pushed smoke twin of this run. Its settings tell it from a job that only has such a name."""
+        twin = self.file(path_of(identity._replace(stem=scalar(identity.stem + SUFFIX, identity.stem.at))))
+        header = twin.header if twin else None
+        if header is None:
+            return None
+        job = self.file(path_of(identity))
+        pushed = job.header if job else None
+        return twin if header.settings in (identity.own_settings, pushed and pushed.settings) else None
+
+    def latest(self, cluster: str, stem: str) -> "Run | None":
+        """The highest pushed revision of a job."""
+        return self._runs.get((cluster, stem))
+
+    @cached_property
+    def _runs(self) -> dict[tuple[str, str], "Run"]:
+        runs = sorted(self._all_runs(), key=lambda run: run.revision)
+        return {(run.file.cluster, run.stem): run for run in runs}
+
+    def _all_runs(self) -> Iterator["Run"]:
+        for file in jobs_among(self.files):
+            header = file.header
+            yield Run(file, header.job, header.revision) if header else Run(file, file.name, 1)
+
+
+class Run(NamedTuple):
+    file: Artifact
+    stem: str
+    revision: int
+
+
+def jobs_among(files: Mapping[str, bytes]) -> Iterator[Artifact]:
+    for path, content in files.items():
+        if path.endswith((".yaml", ".sh")) and path.count("/") == 1 and not path.startswith("argocd/"):
+            yield Artifact(path, content)
+
+
+def is_synced(cluster: Cluster) -> bool:
+    return cluster.settings.has("argocd")
+
+
+class Bases:
+    """Finds each cluster's base, and reads each only once."""
+
+    def __init__(self, project: Project, requested: str | None, verdict: Verdict) -> None:
+        """`requested` is the value of `--base`."""
+        self.project = project
+        self.requested = requested
+        self.repository = Repository(project.root) if repository_root(project.root) else None
+        self._verdict = verdict
+        self._read = cache(self._load)
+        self._synced = {name: self._of_synced(each) for name, each in project.clusters.items() if is_synced(each)}
+
+    def protecting(self, cluster: str) -> Base | None:
+        """The base whose jobs stay as they are; None for a cluster without `argocd`."""
+        return self._synced.get(cluster)
+
+    @cached_property
+    def general(self) -> Base:
+        """What to compare the other clusters with, and those that have left the project file."""
+        if self.requested is not None:
+            return self._of_request(self.requested)
+        if self._synced:
+            return next(iter(self._synced.values()))
+        remote = self._remote_for("")
+        return (remote and (self._tracking(remote, DEFAULT_BRANCH) or self._tracking(remote, "HEAD"))) or Base()
+
+    def _of_synced(self, cluster: Cluster) -> Base:
+        if self.requested is not None:
+            return self._of_request(self.requested)
+        argocd = cluster.settings.map("argocd")
+        remote = self._remote_for(argocd.text_or("repo", ""))
+        if remote is None:
+            return Base()
+        return self._tracking(remote, argocd.text_or("branch", DEFAULT_BRANCH)) or self._missing(remote, argocd)
+
+    def _of_request(self, ref: str) -> Base:
+        base = Base() if ref == NO_BASE else self._read(ref)
+        if base is None:
+            where = "this repository" if self.repository else "a folder that is in no git repository"
+            raise Unusable(f"--base: there is no commit `{printable(ref)}` in {where}, and specc never fetches")
+        return base
+
+    def _remote_for(self, url: str) -> str | None:
+        """The one that Argo CD reads, which in a fork is not `origin`."""
+        remotes = self.repository.remotes if self.repository else {}
+        wanted = address_of(url)
+        return min(remotes, key=lambda name: (address_of(remotes[name]) != wanted, name != "origin"), default=None)
+
+    def _tracking(self, remote: str, branch: str) -> Base | None:
+        return self._read(f"refs/remotes/{remote}/{branch.removeprefix('refs/heads/')}")
+
+    def _load(self, ref: str) -> Base | None:
+        if self.repository is None or (commit := self.repository.commit_of(ref)) is None:
+            return None
+        return Base(ref.removeprefix("refs/remotes/"), commit, self.repository.files(commit, "generated"))
+
+    def _missing(self, remote: str, argocd: Map) -> Base:
+        branch = argocd.text_or("branch", DEFAULT_BRANCH)
+        fetch = f"git fetch {remote} {branch}:refs/remotes/{remote}/{branch}"
+        if self.repository and self.repository.is_shallow:
+            raise Unusable(
+                printable(f"this shallow clone lacks `{remote}/{branch}`, which tells what is pushed: run `{fetch}`")
+            )
+        message = f"this clone has no `{remote}/{branch}`, so no job counts as pushed"
+        advice = f"unless that branch is yet to be pushed, run `{fetch}`"
+        self._verdict.add([MISSING_BASE.at(branch, message, advice)], self.project)
+        return Base()

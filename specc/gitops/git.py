@@ -1,0 +1,94 @@
+"""Reading a git repository. Nothing here writes to it or reaches a remote."""
+
+import os
+import re
+import subprocess
+from functools import cached_property
+from pathlib import Path
+
+from specc.errors import Unusable
+from specc.report.text import printable
+
+# git sets these for a hook, for the repository's root; from a subfolder they would mislead it.
+_HOOK_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX")
+# A partial clone would otherwise fetch the files that it lacks.
+_OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none", "GIT_LITERAL_PATHSPECS": "1"}
+
+
+def repository_root(folder: Path) -> Path | None:
+    real = folder.resolve()
+    return next((each for each in (real, *real.parents) if os.path.lexists(each / ".git")), None)
+
+
+def prefix_of(folder: Path) -> str:
+    """The folder's path from its repository's root, with a `/` at the end unless it is that root."""
+    root = repository_root(folder)
+    return "".join(f"{part}/" for part in folder.resolve().relative_to(root).parts) if root else ""
+
+
+def address_of(url: str) -> str:
+    """A repository's host and path, which are the same over SSH and HTTPS."""
+    bare = re.sub(r"^([a-z+]+://)?([^@/]*@)?", "", url.lower())
+    return re.sub(r":(\d+/)?", "/", bare, count=1).rstrip("/").removesuffix(".git")
+
+
+class Repository:
+    """The repository around a folder. Paths start from that folder."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    @cached_property
+    def remotes(self) -> dict[str, str]:
+        """URLs, by name."""
+        # Without --local, a repository that git cannot or will not read would pass for one with no remote.
+        entries = self._ask("config", "--local", "--includes", "-z", "--get-regexp", r"^remote\..*\.url$")
+        pairs = (entry.partition("\n") for entry in entries.split("\0")[:-1])
+        return {key.removeprefix("remote.").removesuffix(".url"): url for key, _, url in pairs}
+
+    @property
+    def is_shallow(self) -> bool:
+        return self._ask("rev-parse", "--is-shallow-repository") == "true"
+
+    def commit_of(self, ref: str) -> str | None:
+        return self._ask("rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}") or None
+
+    def fork_point(self, commit: str) -> str | None:
+        """The newest commit that both this one and HEAD contain."""
+        return (self.commit_of("HEAD") and self._ask("merge-base", commit, "HEAD")) or None
+
+    def listing(self, commit: str, *folders: str) -> dict[str, bytes]:
+        """The object ids of a commit's regular files in these folders, by path."""
+        entries = self._run("ls-tree", "-r", "-z", commit, "--", *folders).split(b"\0")[:-1]
+        pairs = (entry.partition(b"\t") for entry in entries)
+        return {os.fsdecode(path): facts.split()[2] for facts, _, path in pairs if facts.startswith(b"100")}
+
+    def files(self, commit: str, folder: str) -> dict[str, bytes]:
+        """A commit's files, by path below the folder. It takes two processes, however many there are."""
+        listing = self.listing(commit, f"{folder}/")
+        answer = self._run("cat-file", "--batch", "--buffer", given=b"".join(id + b"\n" for id in listing.values()))
+        files, position = {}, 0
+        for path in listing:
+            start = answer.index(b"\n", position) + 1
+            size = answer[position:start].split()[-1]
+            if not size.isdigit():
+                raise Unusable(f"this clone lacks {printable(path)} of commit {commit[:12]}: clone without --filter")
+            files[path.removeprefix(f"{folder}/")] = answer[start : start + int(size)]
+            position = start + int(size) + 1
+        return files
+
+    def _ask(self, *arguments: str) -> str:
+        """For the commands that answer "there is none" with status 1."""
+        return os.fsdecode(self._run(*arguments, fine=(0, 1))).strip("\n")
+
+    def _run(self, *arguments: str, given: bytes = b"", fine: tuple[int, ...] = (0,)) -> bytes:
+        environment = {name: value for name, value in os.environ.items() if name not in _HOOK_VARIABLES} | _OFFLINE
+        command = ["git", *arguments]
+        try:
+            done = subprocess.run(command, cwd=self.folder, env=environment, input=given, capture_output=True)
+        except OSError as error:
+            raise Unusable(f"cannot run git, which tells what is pushed: {error.strerror}") from None
+        if done.returncode not in fine:
+            cause = done.stderr.decode(errors="replace").strip().partition("\n")[0]
+            raise Unusable(f"cannot tell what is pushed, since `git {arguments[0]}` failed: {printable(cause)}")
+        return done.stdout

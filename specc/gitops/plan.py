@@ -1,0 +1,188 @@
+"""Which jobs a merge would start and which it would stop: `generated/` at the base against what it should hold."""
+
+from collections.abc import Iterator, Mapping
+from enum import StrEnum
+from typing import NamedTuple
+
+from specc.gitops import tree
+from specc.gitops.argocd import HEALTH_PATCH, application_path, prunes
+from specc.gitops.artifact import Artifact
+from specc.gitops.base import Base, is_synced, jobs_among
+from specc.gitops.desired import Desired
+from specc.gitops.differences import Difference, differences, line_differences, objects_of
+from specc.reading import objects_in, read_objects, read_script, script_targets
+from specc.rules.pushed import PUSHED_FILE_EDITED
+from specc.source.files import shown
+from specc.source.origin import Source
+from specc.spec.project import implicit_cluster
+from specc.workload.counts import product
+from specc.workload.model import Workload
+from specc.workload.totals import totals_of
+
+# What Argo CD reads of one folder, unless `reposerver.max.combined.directory.manifests.size` is raised.
+_FOLDER_BYTES = 10_000_000
+_NO_SPEC = "its spec is removed"
+
+
+class Action(StrEnum):
+    START = "start"
+    STOP = "stop"
+    WRITE = "write"  # the file changes, and no Argo CD applies it
+    LEAVE = "leave"  # the file goes, and nothing stops its job
+
+
+class Step(NamedTuple):
+    action: Action
+    cluster: str
+    job: str
+    spec: str | None
+    nodes: int | None
+    gpus: int | None
+    gpu_hours: float | None  # at most; None without a time limit
+    reason: str
+    changes: tuple[Difference, ...] = ()
+
+
+class Plan(NamedTuple):
+    bases: list[str]
+    steps: list[Step]
+    kept: int
+    remarks: list[str]
+
+    def of(self, action: Action) -> list[Step]:
+        return [step for step in self.steps if step.action is action]
+
+
+class Planner:
+    def __init__(self, desired: Desired) -> None:
+        """`desired` has compiled the whole project, without errors."""
+        self.desired = desired
+        self.project = desired.project
+        self._remarks: list[str] = []
+        self._kept = 0
+        self._on_disk = dict(tree.own_files(self.project.generated))
+
+    def plan(self) -> Plan:
+        bases, wanted = self.desired.bases, self.desired.files
+        tree.changes_for(self.project.generated, wanted)  # refuses where a compile would
+        clusters = {path.partition("/")[0] for path in (*wanted, *bases.general.files) if "/" in path} - {"argocd"}
+        base_of = {cluster: bases.protecting(cluster) or bases.general for cluster in sorted(clusters)}
+        steps = [step for cluster, base in base_of.items() for step in self._steps(cluster, base)]
+        used = list(dict.fromkeys(base for base in base_of.values() if base.commit))
+        for base in used:
+            steps = self._without_what_head_lacks(base, steps, [name for name in base_of if base_of[name] is base])
+        if HEALTH_PATCH in wanted and wanted[HEALTH_PATCH] != bases.general.files.get(HEALTH_PATCH):
+            self._remarks.append(f"generated/{HEALTH_PATCH} is new or changes: an administrator must apply it")
+        return Plan([base.ref for base in used], steps, self._kept, self._remarks)
+
+    def _steps(self, cluster: str, base: Base) -> Iterator[Step]:
+        before, after = _jobs_of(cluster, base.files), _jobs_of(cluster, self.desired.files)
+        arriving, leaving = self._actions(cluster, base, after)
+        # A compile leaves other people's files where they are.
+        gone = [file for path, file in before.items() if path not in after and (file.header or not self._exists(path))]
+        earlier = {_stem(file): file for file in gone}
+        later = {_stem(file): file for file in after.values()} if gone else {}
+        for path, file in after.items():
+            if path not in before:
+                old = earlier.get(_stem(file))
+                yield self._step(arriving, file, f"replaces {old.name}" if old else "new", old)
+            elif file.content != before[path].content:
+                yield self._step(Action.WRITE, file, "changed", before[path])
+            else:
+                self._kept += 1
+                self._check_file(file)
+        for file in gone:
+            new = later.get(_stem(file))
+            yield self._step(leaving, file, f"replaced by {new.name}" if new else self._why_gone(file))
+
+    def _actions(self, cluster: str, base: Base, jobs: Mapping[str, Artifact]) -> tuple[Action, Action]:
+        """What happens to a job that comes into the cluster's folder, and to one that goes."""
+        path, settings = application_path(cluster), self.project.clusters.get(cluster)
+        if settings and is_synced(settings):
+            if self.desired.files[path] != base.files.get(path):
+                self._remarks.append(f"generated/{path} is new or changes: an administrator must apply it")
+            if sum(len(job.content) for job in jobs.values()) > _FOLDER_BYTES:
+                self._remarks.append(f"generated/{cluster} passes Argo CD's default limit of 10 MB: retire old jobs")
+            return Action.START, Action.STOP if prunes(settings) else Action.LEAVE
+        if path not in base.files:
+            return Action.WRITE, Action.LEAVE
+        fate = (
+            "still applies that folder, with no guard on pushed jobs" if jobs else "finds no folder, and stops nothing"
+        )
+        self._remarks.append(f"generated/{path} goes; until its Application is deleted, Argo CD {fate}")
+        return Action.START, Action.STOP if jobs and b"prune: true" in base.files[path] else Action.LEAVE
+
+    def _why_gone(self, file: Artifact) -> str:
+        header = file.header
+        if header is None:
+            return "its file is removed"
+        if (file.cluster, header.job) in self.desired.retired:
+            return "retired"
+        return "no longer in its spec" if (self.project.root / header.spec).exists() else _NO_SPEC
+
+    def _step(self, action: Action, file: Artifact, reason: str, old: Artifact | None = None) -> Step:
+        job, header = self._workload(file), file.header
+        totals = totals_of(job) if job else None
+        nodes, gpus = (totals.nodes, totals.gpus) if totals else (None, None)
+        gpu_seconds = product(gpus, job.deadline.value if job and job.deadline else None)
+        hours = None if gpu_seconds is None else gpu_seconds / 3600
+        changes = _changes(old, file) if old else ()
+        return Step(
+            action, file.cluster, file.name, header.spec if header else None, nodes, gpus, hours, reason, changes
+        )
+
+    def _workload(self, file: Artifact) -> Workload | None:
+        if file.path.endswith(".yaml"):
+            return next((reading.workload for reading in read_objects(objects_in(objects_of(file)))), None)
+        source = Source(file.path, file.body)
+        settings = (self.project.clusters.get(file.cluster) or implicit_cluster(file.cluster)).settings
+        jobs = (job for target in script_targets(source.text) for job in read_script(source, target, settings))
+        return next(jobs, None)
+
+    def _exists(self, path: str) -> bool:
+        return (self.project.generated / path).exists()
+
+    def _check_file(self, pushed: Artifact) -> None:
+        path = self.project.generated / pushed.path
+        present = self._on_disk.get(pushed.path)
+        if (
+            present
+            and self.desired.bases.protecting(pushed.cluster)
+            and Artifact(pushed.path, present).body != pushed.body
+        ):
+            message = f"`{pushed.name}` is pushed, and this file differs from what was pushed"
+            finding = PUSHED_FILE_EDITED.at(Source(shown(path), "").start, message, "`specc compile` restores it")
+            self.desired.verdict.add([finding], self.project)
+
+    def _without_what_head_lacks(self, base: Base, steps: list[Step], clusters: list[str]) -> list[Step]:
+        """A merge keeps the jobs that others have pushed since this branch began."""
+        repository = self.desired.bases.repository
+        fork = repository.fork_point(base.commit) if repository and base.commit else None
+        if repository is None or fork in (None, base.commit):
+            return steps
+        self._remarks.append(f"{base.ref} has commits that this branch lacks: merge it for an exact plan")
+        known = repository.listing(str(fork), "specs/", "generated/")
+
+        def is_someone_elses(step: Step) -> bool:
+            if step.action not in (Action.STOP, Action.LEAVE) or step.cluster not in clusters or step.spec is None:
+                return False
+            paths = (step.spec, *(f"generated/{step.cluster}/{step.job}{suffix}" for suffix in (".yaml", ".sh")))
+            return step.reason == _NO_SPEC and not any(path in known for path in paths)
+
+        return [step for step in steps if not is_someone_elses(step)]
+
+
+def _jobs_of(cluster: str, files: Mapping[str, bytes]) -> dict[str, Artifact]:
+    return {file.path: file for file in sorted(jobs_among(files)) if file.cluster == cluster}
+
+
+def _stem(file: Artifact) -> str:
+    header = file.header
+    return header.job if header else file.name
+
+
+def _changes(old: Artifact, new: Artifact) -> tuple[Difference, ...]:
+    """Each once, though several roles share it, and without those that only follow from the new name."""
+    found = differences(objects_of(old), objects_of(new)) if new.path.endswith(".yaml") else line_differences(old, new)
+    real = (each for each in found if each.new is None or each.new.replace(new.name, old.name) != each.old)
+    return tuple({str(each): each for each in real}.values())

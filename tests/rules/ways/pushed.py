@@ -1,0 +1,40 @@
+"""Each example is laid over a repository in which `train` is pushed."""
+
+from tests.support.team import REPO, Remote
+
+TRAIN = {"name": "train", "run": "python train.py --epochs 10"}
+
+
+def over_a_pushed_job(work, command="compile", base=None, **settings):
+    example = {path.relative_to(work.root): path.read_bytes() for path in work.root.rglob("*") if path.is_file()}
+    clone = Remote(work.root).clone("clone")
+    clone.cluster(argocd={"repo": REPO})
+    if base:
+        clone.write("specs/_base.yaml", base)
+        clone.write("specs/train.yaml", {"extends": "_base.yaml", **TRAIN})
+    else:
+        clone.spec("specs/train.yaml", framework="pytorch", **TRAIN, **settings)
+    clone.push()
+    for name, content in example.items():
+        clone.write(name, content)
+    return clone.specc(command)
+
+
+def pushed_job_changed(work):
+    return over_a_pushed_job(work)
+
+
+def revision_fell(work):
+    return over_a_pushed_job(work, revision=2)
+
+
+def pushed_job_kept(work):
+    return over_a_pushed_job(work, base={"version": 1, "framework": "pytorch", "image": "example/train:1.0"})
+
+
+def pushed_file_edited(work):
+    return over_a_pushed_job(work, "plan")
+
+
+def missing_base(work):
+    return over_a_pushed_job(work)
