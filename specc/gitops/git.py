@@ -53,6 +53,10 @@ class Repository:
     def commit_of(self, ref: str) -> str | None:
         return self._ask("rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}") or None
 
+    def branch_at(self, ref: str) -> str | None:
+        """The name of the branch that a symbolic ref, such as HEAD, stands for."""
+        return re.sub(r"^refs/(heads|remotes/[^/]+)/", "", self._ask("symbolic-ref", "--quiet", ref)) or None
+
     def fork_point(self, commit: str) -> str | None:
         """The newest commit that both this one and HEAD contain."""
         return (self.commit_of("HEAD") and self._ask("merge-base", commit, "HEAD")) or None

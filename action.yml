@@ -1,0 +1,72 @@
+name: specc
+description: Check training specs on a pull request, or compile and commit them on the main branch.
+inputs:
+  command:
+    description: >-
+      `check` annotates findings and puts the plan into the summary; check out with `fetch-depth: 0` for it.
+      `compile` commits generated/ to the branch, and needs `contents: write`.
+    required: true
+  directory:
+    description: The project's folder in the repository.
+    default: .
+  base:
+    description: The commit whose jobs count as pushed, or `none`. By default, the project file's `argocd.branch`.
+    default: ""
+runs:
+  using: composite
+  steps:
+    - name: Install specc
+      shell: bash
+      env:
+        COMMAND: ${{ inputs.command }}
+      run: |
+        if [ "$COMMAND" != check ] && [ "$COMMAND" != compile ]; then
+          echo "::error::command must be check or compile"
+          exit 2
+        fi
+        python3 -m venv "$RUNNER_TEMP/specc"
+        "$RUNNER_TEMP/specc/bin/pip" install --quiet "$GITHUB_ACTION_PATH"
+
+    - name: Validate and plan
+      if: inputs.command == 'check'
+      shell: bash
+      working-directory: ${{ inputs.directory }}
+      env:
+        BASE: ${{ inputs.base }}
+      run: |
+        status=0
+        "$RUNNER_TEMP/specc/bin/specc" validate --format github || status=$?
+        "$RUNNER_TEMP/specc/bin/specc" plan ${BASE:+"--base=$BASE"} --format markdown >>"$GITHUB_STEP_SUMMARY" || status=$?
+        exit "$status"
+
+    - name: Compile and commit
+      if: inputs.command == 'compile'
+      shell: bash
+      working-directory: ${{ inputs.directory }}
+      env:
+        BASE: ${{ inputs.base }}
+      run: |
+        if [[ $GITHUB_REF != refs/heads/* ]]; then
+          echo "::error::compile commits to a branch, so run it on a push to one"
+          exit 2
+        fi
+        tracking=refs/remotes/origin/${GITHUB_REF#refs/heads/}
+        # Always from the branch's tip, and never forced: if another merge gets in first, compile again on top of it.
+        for pause in 0 1 2 4 8; do
+          sleep "$pause"
+          git fetch --quiet origin "+$GITHUB_REF:$tracking"
+          git reset --quiet --hard "$tracking"
+          "$RUNNER_TEMP/specc/bin/specc" compile ${BASE:+"--base=$BASE"}
+          mkdir -p generated
+          git add --all -- generated
+          if git diff --cached --quiet; then
+            exit 0
+          fi
+          git -c user.name='github-actions[bot]' -c user.email='41898282+github-actions[bot]@users.noreply.github.com' \
+            commit --quiet --message 'Compile the specs'
+          if git push --quiet origin "HEAD:$GITHUB_REF"; then
+            exit 0
+          fi
+        done
+        echo "::error::could not push generated/; if the branch is protected, let this workflow push to it"
+        exit 1

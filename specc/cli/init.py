@@ -1,0 +1,54 @@
+import sys
+from pathlib import Path
+
+import click
+
+from specc.cli.output import say
+from specc.report.text import printable
+from specc.scaffold.files import CHAINERJOB_CRD, UNKNOWN_ACTION, Scaffold, create
+from specc.scaffold.places import installed_release, release_named, remote_and_branch
+from specc.source.files import shown
+from specc.spec.project import PROJECT_FILE, find_root
+
+
+@click.command("init")
+@click.option("--repo", metavar="URL", help="Where Argo CD reads this repository. Default: the URL of `origin`.")
+@click.option("--branch", metavar="NAME", help="The branch that Argo CD follows. Default: the remote's main one.")
+@click.option(
+    "--from",
+    "source",
+    metavar="URL@REVISION",
+    help="Where the hook and the workflow get specc. Default: the git repository that it was installed from.",
+)
+@click.option("--chainerjob-crd", "crd", is_flag=True, help="Only print the CRD that installs the ChainerJob kind.")
+def command(repo: str | None, branch: str | None, source: str | None, crd: bool) -> None:
+    """Start a project in this folder. No file is overwritten.
+
+    Writes the project file, a first spec, schemas for your editor, a pre-commit config, .gitattributes and a
+    GitHub workflow.
+
+    \b
+    Examples:
+      specc init
+      specc init --repo https://git.example.com/ml/jobs.git
+      specc init --chainerjob-crd | kubectl apply -f -
+    """
+    if crd:
+        sys.stdout.write(CHAINERJOB_CRD.read_text(encoding="utf-8"))
+        return
+    root = find_root(Path.cwd()) or Path.cwd()
+    remote, main = remote_and_branch(root)
+    release = release_named(source) if source else installed_release()
+    advice = []
+    for file in list(Scaffold(root, repo or remote, branch or main, release).files()):
+        name = printable(shown(file.path))
+        if not create(file):
+            say(f"kept {name}")
+            advice += [f"Add this to {name}:\n{file.addition.rstrip()}"] if file.lacks_addition else []
+            continue
+        say(f"wrote {name}")
+        if UNKNOWN_ACTION in file.text:
+            advice.append(f"In {name}, replace {UNKNOWN_ACTION} with specc's repository on GitHub and a commit of it.")
+        if file.path.name == PROJECT_FILE and "# argocd:" in file.text:
+            advice.append(f"To have Argo CD apply the jobs, fill in `argocd` in {name}.")
+    say("\n" + "\n".join([*advice, "Next: `specc validate`, `specc compile` and `pre-commit install`."]))

@@ -1,0 +1,68 @@
+"""The jobs that the paths and names on a command line stand for."""
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from specc.compiler import Compiler
+from specc.errors import Unusable
+from specc.gitops.run_state import jobs_in
+from specc.report.text import printable
+from specc.selection import existing, possible_namesakes, project_of
+from specc.source.files import shown
+from specc.spec.layers import SpecReader
+from specc.spec.model import Identity
+from specc.spec.project import Project, has_spec_suffix
+from specc.verdict import Verdict
+from specc.wording import near_misses
+
+
+def project_for(arguments: Sequence[str]) -> Project:
+    return project_of(existing(filter(_is_path, arguments)))
+
+
+def choose(project: Project, arguments: Sequence[str], cluster: str | None = None) -> list[Identity]:
+    """A path stands for its active jobs, but the path of a spec that has none for its retired ones."""
+    chosen: dict[tuple[str, str, str], Identity] = {}
+    reader = SpecReader(project)
+    for argument in arguments:
+        named = [] if _is_path(argument) else _named(project, argument)
+        if not named and not os.path.lexists(argument):
+            raise Unusable(_no_such_job(project, argument))
+        jobs = [job for job in named or _under(reader, existing([argument])[0]) if cluster in (None, job.cluster)]
+        if not jobs:
+            raise Unusable(printable(f"{argument} has no active job{f' on `{cluster}`' if cluster else ''}"))
+        chosen |= {(job.spec, job.cluster, job.name): job for job in jobs}
+    return list(chosen.values())
+
+
+def _is_path(argument: str) -> bool:
+    return os.sep in argument or argument.startswith(".") or has_spec_suffix(Path(argument))
+
+
+def _named(project: Project, name: str) -> list[Identity]:
+    jobs = list(Compiler(project, Verdict()).identities(possible_namesakes(project, (), [name])))
+    return [job for job in jobs if job.stem == name] or [job for job in jobs if job.name == name]
+
+
+def _under(reader: SpecReader, path: Path) -> Iterator[Identity]:
+    project = reader.project
+    specs = [spec for spec in project.spec_files() if spec.is_relative_to(path)]
+    if not specs:
+        advice = "name the specs or the jobs themselves, since a base has no `revision` or `active` to hand down"
+        raise Unusable(printable(f"{shown(path)} is no spec under {shown(project.specs)}/: {advice}"))
+    for spec in specs:
+        jobs = [variant.identity for variant in jobs_in(reader, spec)]
+        yield from [job for job in jobs if job.active] or (jobs if spec == path else [])
+
+
+def _no_such_job(project: Project, name: str) -> str:
+    reader = SpecReader(project)
+    # It may be missing only because its spec is broken, and then that is the thing to say.
+    for path in possible_namesakes(project, (), [name]):
+        jobs_in(reader, path)
+    names = [job.name for job in Compiler(project, Verdict()).identities(project.spec_files())]
+    misses = near_misses(name, names, cutoff=0.6)
+    return printable(
+        f"there is no job `{name}`; " + (f"did you mean `{misses[0]}`?" if misses else "`specc show` lists them")
+    )

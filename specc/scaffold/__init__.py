@@ -1,0 +1,1 @@
+"""`specc init`: the files that a new repository needs."""
