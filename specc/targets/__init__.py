@@ -24,6 +24,9 @@ REGISTRY = {
     "tfjob": Entry("tfjob", kind="TFJob", api_version="kubeflow.org/v1"),
     "trainjob": Entry("trainjob", kind="TrainJob", api_version="trainer.kubeflow.org/v1alpha1"),
     "job": Entry("job", kind="Job", api_version="batch/v1"),
+    "sge": Entry("sge", system="sge"),
+    "slurm": Entry("slurm", system="slurm"),
+    "docker": Entry("docker", system="docker"),
 }
 TARGET_NAMES = tuple(REGISTRY)
 

@@ -8,10 +8,12 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from specc.source.origin import Origin
+from specc.source.shell import Command
 from specc.source.tree import Map, Scalar
 from specc.workload.commands import Behaviour
 from specc.workload.counts import Count
 from specc.workload.launchers import Launch
+from specc.workload.options import Options
 from specc.workload.platform import Duty, Platform, RoleFacts
 from specc.workload.quantity import Quantity, parse_quantity
 
@@ -94,6 +96,25 @@ class NameLimit(NamedTuple):
     reason: str  # completes "because ..."
 
 
+class Directive(NamedTuple):
+    """A `#SBATCH` or `#$` line that the scheduler reads."""
+
+    line: Scalar
+    options: Options
+    cut: Scalar | None = None  # a word that the scheduler ends early, at a `#`
+
+
+class JobScript(NamedTuple):
+    """What a script tells its scheduler, or one `docker run` line its engine."""
+
+    text: Scalar  # the whole file
+    options: Options  # all directives in order, or the flags before the image; each under its long name
+    commands: tuple[Command, ...]  # of the shell that runs the file
+    directives: tuple[Directive, ...] = ()
+    unread: tuple[Scalar, ...] = ()  # lines that look like directives, and that the scheduler passes over
+    slots: Count | None = None  # of all nodes together, which is often known where the number of nodes is not
+
+
 class Workload(NamedTuple):
     at: Origin
     target: str
@@ -110,6 +131,7 @@ class Workload(NamedTuple):
     queue: Scalar | None = None
     elastic: tuple[Count, Count] | None = None  # fewest and most nodes
     documents: tuple[Map, ...] = ()  # on Kubernetes: the job's objects, the one that decides its outcome first
+    script: JobScript | None = None  # on the other systems
 
     def with_duty(self, *duties: Duty) -> list[Role]:
         return [role for role in self.roles if role.duty in duties]

@@ -1,0 +1,1 @@
+"""What Grid Engine, Slurm and Docker share: a job is a shell script."""

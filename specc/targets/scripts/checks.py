@@ -1,0 +1,116 @@
+"""Settings that a script cannot express."""
+
+import math
+from collections.abc import Callable, Container, Iterator
+
+from specc.errors import Refusal
+from specc.findings import Finding
+from specc.rules.specs import CONFLICTING_SETTINGS, IGNORED_SETTING, UNSUPPORTED_SETTING
+from specc.source.tree import Map, Scalar, stitch
+from specc.spec.model import RoleSpec, SecretValue, Spec
+from specc.targets.base import Roles
+from specc.targets.scripts.body import is_mpi
+from specc.targets.support import ignored
+from specc.wording import shortened
+from specc.workload.model import Directive
+from specc.workload.quantity import Quantity, parse_quantity
+
+
+def own_or_site(spec: Spec, key: str) -> Scalar | None:
+    """A setting of the target's own section: the spec's, or else the cluster's."""
+    return spec.settings.map(spec.target).text(key) or spec.cluster.settings.map(spec.target).text(key)
+
+
+def queue_of(spec: Spec) -> Scalar | None:
+    return spec.settings.text("queue") or spec.cluster.settings.map(spec.target).text("queue")
+
+
+def cores_of(role: RoleSpec) -> int | None:
+    """Schedulers hand out whole cores."""
+    cores = role.resources.cpu.request or role.resources.cpu.limit
+    return math.ceil(parse_quantity(cores) or 0) or None if cores else None
+
+
+def memory_of(role: RoleSpec) -> Quantity | None:
+    """A scheduler ends a job that outgrows what it reserved, so the limit counts."""
+    size = role.resources.memory.most
+    return parse_quantity(size) if size else None
+
+
+def in_directive(value: Scalar, forbidden: dict[str, str]) -> str:
+    """A value for a directive. `forbidden` has the characters that it cannot carry, each with the reason."""
+    for character in value:
+        reason = "a directive is one line of plain text" if not character.isprintable() else forbidden.get(character)
+        if reason:
+            message = f"`{shortened(value)}` cannot stand in a directive, because of {character!r}: {reason}"
+            raise Refusal(UNSUPPORTED_SETTING.at(value, message, "write it without that character"))
+    return stitch(('"', value, '"'), value.at) if any(character in value for character in " '#") else value
+
+
+def raw_directives(spec: Spec, prefix: str, read: Callable[[Scalar], Directive], derived: Container[str]) -> list[str]:
+    """The cluster's and then the spec's own directives. None may replace one that is `derived`."""
+    lines: list[str] = []
+    for section in (spec.cluster.settings.map(spec.target), spec.settings.map(spec.target)):
+        for text in section.texts("directives"):
+            if not text.isprintable() or not text.startswith("-"):
+                message = f"`{shortened(text)}` is not one directive"
+                raise Refusal(
+                    UNSUPPORTED_SETTING.at(text, message, f"write one line that starts with `-`, with no `{prefix}`")
+                )
+            line = stitch((prefix, " ", text), text.at)
+            for option in read(line).options.given:
+                if option.name in derived:
+                    message = f"specc derives `{option.flag}` from the spec"
+                    advice = "remove it, and set `name`, `nodes`, `processes_per_node` or `resources`"
+                    raise Refusal(CONFLICTING_SETTINGS.at(text, message, advice))
+            lines.append(line)
+    return lines
+
+
+def check_for_scripts(spec: Spec, roles: Roles) -> Iterator[Finding]:
+    yield from ignored(spec, "namespace", "only Kubernetes has namespaces")
+    yield from ignored(spec, "annotations", "only Kubernetes has annotations")
+    if is_mpi(spec) and "ssh" in (mpi := spec.settings.map("mpi")):
+        yield IGNORED_SETTING.at(mpi.key("ssh"), f"`{spec.target}` starts its ranks without ssh")
+    sources: dict[str, SecretValue] = {}
+    for role in roles:
+        for name, value in role.env.items():
+            if isinstance(value, SecretValue) and sources.setdefault(name, value)[:2] != value[:2]:
+                message = f"a script takes `{name}` from its environment, so two roles cannot have different ones"
+                yield UNSUPPORTED_SETTING.at(value, message, "give the two variables different names")
+            elif isinstance(value, Scalar) and "\0" in value:
+                yield UNSUPPORTED_SETTING.at(value, f"no variable can hold the NUL character in `{name}`")
+        for word in (spec.setup, *(role.run if isinstance(role.run, tuple) else (role.run,)), *role.args):
+            if word and "\0" in word:
+                yield UNSUPPORTED_SETTING.at(word, "no command can hold a NUL character")
+    for helper in roles[1:]:
+        if helper.resources.gpus.value:
+            message = f"on `{spec.target}` the `{helper.name}` runs beside the workers, and gets no GPU of its own"
+            yield UNSUPPORTED_SETTING.at(helper.resources.gpus, message, "remove it")
+        elif "resources" in helper.settings:
+            message = f"on `{spec.target}` the `{helper.name}` shares what the training nodes reserve"
+            yield IGNORED_SETTING.at(helper.settings.key("resources"), message)
+
+
+def check_for_schedulers(spec: Spec, roles: Roles) -> Iterator[Finding]:
+    yield from check_for_scripts(spec, roles)
+    yield from ignored(spec, "labels", "the scheduler has no labels")
+    sections: list[Map] = [spec.settings, *(role.settings for role in roles)]
+    for section in sections:
+        if "image" in section:
+            message = f"`image` has no effect on `{spec.target}`: the job runs on the nodes themselves"
+            yield IGNORED_SETTING.at(section.key("image"), message, "`setup` can load its software")
+    for role in roles:
+        if size := role.resources.shm_size:
+            yield IGNORED_SETTING.at(size, f"on `{spec.target}` a job uses its node's own `/dev/shm`")
+        for name, amount in role.resources.extra.items():
+            if "/" in name:
+                message = f"`{name}` is a Kubernetes resource, which `{spec.target}` does not know"
+                yield UNSUPPORTED_SETTING.at(amount, message, "use the site's own name for it, through `overrides`")
+        for volume in role.volumes:
+            if volume.kind != "host" or volume.source.rstrip("/") != volume.path.rstrip("/"):
+                message = f"`{spec.target}` mounts nothing, so the job would not find this at `{volume.path}`"
+                advice = "use the path that the nodes have, or remove the volume for this cluster through `overrides`"
+                yield UNSUPPORTED_SETTING.at(volume.path, message, advice)
+            elif volume.read_only:
+                yield IGNORED_SETTING.at(volume.path, f"on `{spec.target}` the folder's own permissions apply")

@@ -1,0 +1,116 @@
+"""What the three readers share: a script's commands to roles."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from specc.source.origin import Origin
+from specc.source.shell import Script, parse_shell
+from specc.source.tree import Scalar, scalar
+from specc.targets.scripts import crew
+from specc.workload.commands import Behaviour, Program, behaviour_of_script
+from specc.workload.counts import Count
+from specc.workload.model import Container, Pod, Role, Variable
+from specc.workload.platform import Duty, Platform, RoleFacts
+from specc.workload.quantity import Quantity, format_bytes, format_decimal
+from specc.workload.torch import with_torch_processes
+
+GPU = "nvidia.com/gpu"
+_DUTIES = {"scheduler": Duty.SCHEDULER, "server": Duty.SERVER, "ps": Duty.SERVER, "evaluator": Duty.EVALUATOR}
+_MXNET_ROLES = {name: RoleFacts(_DUTIES.get(name, Duty.WORKER)) for name in ("scheduler", "server", "worker")}
+_TASK_TYPE = re.compile(r'"type":\s*"(\w+)"')
+_REQUIRED = re.compile(r"\$\{(\w+):?\?")
+
+
+class Body(NamedTuple):
+    """A script's commands. `crew` has the processes of each role, where specc's own functions start them."""
+
+    script: Script
+    behaviour: Behaviour
+    crew: Mapping[str, Count]
+
+
+class Share(NamedTuple):
+    """What one node of an allocation gets."""
+
+    nodes: Count
+    slots: Count
+    gpus: Count
+    gpu_model: Scalar | None
+    requests: Mapping[str, Scalar]
+
+
+def read_body(text: Scalar, variables: Mapping[str, Scalar]) -> Body:
+    script, counts = crew.read(text, lambda rest: parse_shell(rest, variables))
+    return Body(script, behaviour_of_script(script, variables), counts)
+
+
+def amounts(**given: tuple[Quantity | None, Origin]) -> dict[str, Scalar]:
+    """`cpu`, `memory` and `gpu` as Kubernetes would have them, without those that are unknown or 0."""
+    return {
+        GPU if name == "gpu" else name: scalar((format_bytes if name == "memory" else format_decimal)(value), at)
+        for name, (value, at) in given.items()
+        if value
+    }
+
+
+def batch_roles(body: Body, share: Share, at: Origin, workdir: Scalar | None) -> tuple[Role, ...]:
+    env = dict(_variables(body))
+    # A job also gets the variables of the shell that submits it.
+    main = Container(at, None, None, (), (), env, share.requests, {}, workdir=workdir, env_complete=False)
+    pod = Pod(at, main, share.gpus, (main,), gpu_model=share.gpu_model, shared_memory=Count(None, at))
+    return roles_of(body, pod, share.nodes, share.slots)
+
+
+def _variables(body: Body) -> Iterator[tuple[str, Variable]]:
+    """Those that the script demands, and those that it has exported by its end."""
+    commands = body.script.commands
+    for word in (word for command in commands if command.program == ":" for word in command.words[1:]):
+        if required := _REQUIRED.match(word):
+            yield required[1], Variable(scalar(required[1], word.at), None)
+    for name, value in commands[-1].exported.items() if commands else ():
+        yield name, Variable(name if isinstance(name, Scalar) else scalar(name, value.at), value)
+
+
+def roles_of(body: Body, pod: Pod, nodes: Count, slots: Count | None) -> tuple[Role, ...]:
+    """The training nodes, and then the helpers, which run on those nodes and reserve nothing."""
+    whole, helpers = body.behaviour, [name for name in body.crew if name in _DUTIES]
+
+    def role(name: str, replicas: Count, pod: Pod) -> Role:
+        programs = tuple(each for each in whole.programs if (_helper_of(each) if helpers else "worker") == name)
+        behaviour = whole._replace(programs=programs) if name == "worker" else Behaviour(programs=programs)
+        facts = RoleFacts(_DUTIES.get(name, Duty.WORKER))
+        return Role(scalar(name, pod.at), facts, name == "worker", replicas, pod, behaviour)
+
+    worker = with_torch_processes(role("worker", nodes, pod)._replace(slots=slots))
+    if worker.processes is None:
+        worker = worker._replace(processes=Count(1, nodes.at))
+    guest = pod.main._replace(requests={}, limits={})
+    guests = pod._replace(main=guest, containers=(guest,), gpus=Count(0, pod.at), gpu_model=None)
+    return worker, *(role(name, body.crew[name], guests) for name in helpers)
+
+
+def _helper_of(program: Program) -> str:
+    exported = program.command.exported
+    task = _TASK_TYPE.search(exported.get("TF_CONFIG", ""))
+    name = exported.get("DMLC_ROLE") or (task[1] if task else "")
+    return name if name in _DUTIES else "worker"
+
+
+def platform_for(platform: Platform, body: Body, inherited: Mapping[str, Variable] | None = None) -> Platform:
+    """With the framework, where the script shows it."""
+    if "scheduler" in body.crew:
+        return platform._replace(framework="mxnet", roles=_MXNET_ROLES)
+    names = {*(inherited or ()), *(name for each in body.behaviour.programs for name in each.command.exported)}
+    signs = {
+        "mxnet": "DMLC_ROLE" in names,
+        "tensorflow": "TF_CONFIG" in names,
+        "pytorch": any(launch.family == "torchrun" for launch in body.behaviour.launches),
+    }
+    return platform._replace(framework=next((framework for framework, seen in signs.items() if seen), ""))
+
+
+def divided(whole: Count, parts: Count) -> Count:
+    """Unknown unless it comes out even."""
+    even = whole.value is not None and parts.value and whole.value % parts.value == 0
+    return Count((whole.value or 0) // (parts.value or 1) if even else None, whole.at)

@@ -1,0 +1,91 @@
+"""Building a script from lines, so that users' text stays text and keeps its origin."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import TypeAlias
+
+from specc.source import quoting
+from specc.source.origin import Origin
+from specc.source.tree import Scalar, scalar, stitch
+
+# Line breaks inside one of these belong to a user's text, so nothing may be indented after them.
+Lines: TypeAlias = list[str]
+
+# qsub reads a `#$` line even inside quotes, and sbatch refuses a file that holds a carriage return.
+UNSAFE = re.compile(r"(?m)^[ \t]*(?:#\$|#SBATCH|# Layout:)|[\x00-\x08\x0b-\x1f\x7f]")
+_WIDTH = 100
+_KEYWORDS = frozenset({"if", "then", "else", "elif", "fi", "for", "while", "until", "do", "done", "case", "esac", "in"})
+# What ShellCheck takes for a slip, and is meant here: `$`, a last backslash, `~` or curly quotes inside single quotes.
+_MEANT = {
+    "SC1003": re.compile(r"\\'"),
+    "SC1112": re.compile("[\u2018\u2019]"),
+    "SC2016": re.compile(r"(?<!awk )(?:(?<=[ =])|(?<='\"'\")|(?<=\\x..'))'[^']*[$`][^']*'(?<!esac')"),
+    "SC2088": re.compile(r"'~"),
+}
+
+
+class Code(str):
+    """A word that is shell text already, such as `"$port"`."""
+
+
+def quote(word: str) -> str:
+    if isinstance(word, Code):
+        return word
+    quoted = quoting.quote(word)
+    if not UNSAFE.search(quoted):
+        return quoted
+    safe = UNSAFE.sub(lambda found: f"''{found[0]}" if len(found[0]) > 1 else f"'$'\\x{ord(found[0]):02x}''", quoted)
+    return scalar(safe, word.at) if isinstance(word, Scalar) else safe
+
+
+def line(at: Origin, *pieces: str) -> Scalar:
+    return stitch(pieces, at)
+
+
+def assignment(name: str, value: str, at: Origin) -> Scalar:
+    return line(at, name, "=", quote(value))
+
+
+def command(words: Sequence[str], at: Origin, before: Sequence[str] = ()) -> Lines:
+    """One command, continued where it is long. `before` is shell text."""
+    quoted = [quote(word) for word in words]
+    if not isinstance(words[0], Code) and quoted[0] == words[0] and ("=" in words[0] or words[0] in _KEYWORDS):
+        quoted[0] = line(at, "'", words[0], "'")
+    return continued(folded([*before, *quoted], at), at)
+
+
+def folded(words: Sequence[str], at: Origin) -> Lines:
+    """Quoted words in rows, with each flag beside its value."""
+    groups: list[list[str]] = []
+    for word in words:
+        if groups and len(groups[-1]) == 1 and groups[-1][0].startswith("-") and not word.startswith("-"):
+            groups[-1].append(word)
+        else:
+            groups.append([word])
+    rows: list[list[str]] = [[]]
+    for group in groups:
+        if rows[-1] and sum(len(word.partition("\n")[0]) + 1 for word in (*rows[-1], *group)) > _WIDTH:
+            rows.append([])
+        rows[-1] += group
+    return [stitch(row, at, " ") for row in rows if row]
+
+
+def continued(rows: Sequence[str], at: Origin) -> Lines:
+    last = len(rows) - 1
+    return [line(at, "  " if index else "", row, "" if index == last else " \\") for index, row in enumerate(rows)]
+
+
+def indented(lines: Lines, at: Origin) -> Lines:
+    return [line(at, "  ", each) if each else each for each in lines]
+
+
+def paragraphs(blocks: Iterable[Lines], at: Origin) -> Scalar:
+    lines = [each for block in blocks if block for each in ("", *block)][1:]
+    return stitch(lines, at, "\n")
+
+
+def script(head: Lines, blocks: Iterable[Lines], at: Origin) -> Scalar:
+    body = paragraphs(blocks, at)
+    meant = ",".join(code for code, sign in _MEANT.items() if sign.search(body))
+    lines = ["#!/bin/bash", *head, *([f"# shellcheck disable={meant}"] if meant else []), "", body, ""]
+    return stitch(lines, at, "\n")
