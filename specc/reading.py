@@ -32,12 +32,20 @@ def objects_in(documents: Sequence[Node]) -> list[Map]:
 
 def read_objects(objects: Sequence[Map]) -> Iterator[Reading]:
     for document in objects:
-        if document.text("kind") in KINDS and (reading := _read_object(document, objects)):
+        if (kind := _kind_meant(document)) and (reading := _read_object(document, kind, objects)):
             yield reading
 
 
-def _read_object(document: Map, neighbours: Sequence[Map]) -> Reading | None:
-    kind, version = document.text_or("kind", ""), document.text_or("apiVersion", "")
+def _kind_meant(document: Map) -> str | None:
+    """A slip such as `PytorchJob` is still checked, and its schema then names the right spelling."""
+    kind = document.text_or("kind", "")
+    if kind in KINDS or "kubeflow.org/" not in document.text_or("apiVersion", ""):
+        return kind if kind in KINDS else None
+    return next((known for known in KINDS if known.lower() == kind.lower().strip(".").removesuffix("s")), None)
+
+
+def _read_object(document: Map, kind: str, neighbours: Sequence[Map]) -> Reading | None:
+    version = document.text_or("apiVersion", "")
     names = [name for name, entry in REGISTRY.items() if entry.kind == kind]
     current = next((name for name in names if REGISTRY[name].api_version == version), None)
     if current is None and version and "kubeflow" not in version:
@@ -54,7 +62,7 @@ def _read_object(document: Map, neighbours: Sequence[Map]) -> Reading | None:
     workload = targets[0].read(document, neighbours)
     if workload is None:
         return None
-    own = (each for each in workload.documents if each.text("kind") == kind)
+    own = (each for each in workload.documents if each.text("kind") == document.text("kind"))
     return Reading(workload, [finding for each in own for finding in check_manifest(targets[0].name, each)])
 
 

@@ -40,7 +40,11 @@ def may_be_a_base(text: str) -> bool:
 
 def holds_a_job(text: str) -> bool:
     kinds = set(_KIND.findall(text))
-    return bool(kinds - {"Job"}) or (bool(kinds) and re.search(_TRAINING, text) is not None)
+    return (
+        bool(kinds - {"Job"})
+        or ("kubeflow.org/" in text and "ReplicaSpecs" in text)
+        or (bool(kinds) and re.search(_TRAINING, text) is not None)
+    )
 
 
 def is_script(text: str) -> bool:

@@ -43,6 +43,14 @@ def test_a_spec_is_recognised_outside_specs(work):
     assert work.rules("elsewhere") == ["unknown-key"]
 
 
+@pytest.mark.parametrize("kind", ["PytorchJob", "pytorchjobs"])
+def test_a_misspelt_kind_is_not_passed_over(work, kind):
+    work.spec(framework="pytorch")
+    work.write("job.yaml", work.specc("compile", "--stdout").stdout.replace("PyTorchJob", kind))
+    (finding,) = work.findings("job.yaml")
+    assert finding["help"] == "did you mean `PyTorchJob`?"
+
+
 def test_one_run_reports_all_findings(work):
     work.write(
         "specs/a.yaml",

@@ -40,6 +40,8 @@ def explain_failure(source: Source, error: yaml.YAMLError) -> Finding:
     if match := re.search(_CONFLICT_MARKER, text, re.MULTILINE):
         span = Span(source, *match.span())
         return BROKEN_YAML.at(span, "a merge-conflict marker was left in the file", "finish the merge")
+    if match := re.search(r"^```", text, re.MULTILINE):
+        return BROKEN_YAML.at(Span(source, *match.span()), "a Markdown fence was pasted into the file", "remove it")
     if not isinstance(error, yaml.MarkedYAMLError) or error.problem_mark is None:
         match = re.search(_CONTROL, text)
         span = Span(source, *match.span()) if match else source.start

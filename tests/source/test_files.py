@@ -45,6 +45,7 @@ UNCLEAR = {
     "case-sensitive": (CLEAN.replace("nodes", "Nodes"), 9),
     "merge-conflict": (CLEAN.replace("nodes: 2\n", "<<<<<<< HEAD\nnodes: 2\n=======\nnodes: 4\n>>>>>>> b\n"), 9),
     "legacy encoding": (CLEAN.encode("cp1252", "replace"), 7),
+    "Markdown fence": (f"```yaml\n{CLEAN}```\n", 1),
     "set twice": (CLEAN + "nodes: 4\n", 12),
     "control character": (CLEAN + "workdir: /a\x1b\n", 12),
     "close the quote": (CLEAN + 'workdir: "/a\n', 12),
