@@ -1,0 +1,107 @@
+"""What a job's pods need from the nodes. Whatever is unknown counts as nothing, so each figure is a lower bound."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from specc.source.origin import Origin
+from specc.source.tree import Map, Scalar
+from specc.spec.project import Cluster
+from specc.workload.model import Container, Pod, Role, Workload
+from specc.workload.platform import Duty
+from specc.workload.quantity import Quantity, parse_quantity
+
+ANY_GPU = "gpu"  # the resource's name off Kubernetes, where vendors are not told apart
+
+
+class Amount(NamedTuple):
+    value: Quantity
+    at: Origin
+
+
+class Need(NamedTuple):
+    """One role's."""
+
+    role: Role
+    pods: int  # that must run at the same time
+    amounts: Mapping[str, Amount]  # of one pod, by resource
+    selector: Mapping[str, Scalar] = {}
+    tolerations: tuple[Map, ...] | None = None  # None: more may be added on the way to the scheduler
+    unchecked: tuple[str, ...] = ()  # what else decides where the pods go
+
+
+def needs_of(job: Workload, cluster: Cluster) -> list[Need]:
+    if job.platform.system != "kubernetes":
+        # A script's other roles run inside the allocation of those that train.
+        return [_allocation(role) for role in job.trainers if role.replicas.value]
+    roles = [role for role in job.roles if role.duty is not Duty.UNKNOWN and role.replicas.value]
+    return [_pods(job, role, cluster) for role in roles]
+
+
+def _allocation(role: Role) -> Need:
+    main, gpus = role.pod.main, role.pod.gpus
+    amounts = {name: amount for name, amount in _requests(main).items() if name in ("cpu", "memory")}
+    if gpus.value:
+        amounts[ANY_GPU] = Amount(gpus.value, gpus.at)
+    return Need(role, role.replicas.value or 0, amounts, unchecked=("the GPU count",) * (gpus.value is None))
+
+
+def _pods(job: Workload, role: Role, cluster: Cluster) -> Need:
+    spec = role.pod.template.map("spec") if role.pod.template else Map()
+    # Kueue's flavours, a RuntimeClass and a TrainJob's runtime all add tolerations, and a named node needs none.
+    queued = "kueue" in job.platform.queueing and cluster.settings.text("queueing") == "kueue"
+    amended = queued or job.platform.partial_pods or spec.has("runtimeClassName") or spec.has("nodeName")
+    unchecked = [f"`{key}`" for key in ("affinity", "topologySpreadConstraints", "nodeName") if spec.has(key)]
+    return Need(
+        role,
+        _fewest(job, role),
+        _pod_requests(role.pod, spec),
+        spec.map("nodeSelector").text_entries() if spec else {},
+        None if amended else tuple(spec.maps("tolerations")),
+        (*unchecked, *("the GPU count",) * (role.pod.gpus.value is None)),
+    )
+
+
+def _fewest(job: Workload, role: Role) -> int:
+    replicas, platform = role.replicas.value or 0, job.platform
+    if job.elastic and role.duty is Duty.WORKER:
+        return min(replicas, max((job.elastic[0].value or 1) - len(job.with_duty(Duty.MASTER)), 1))
+    # The pods of a plain Job that never look for each other can take turns.
+    meet = platform.roles or platform.framework or platform.transport or role.behaviour.launches
+    return replicas if meet or len(job.documents) > 1 else 1
+
+
+def _pod_requests(pod: Pod, spec: Map) -> dict[str, Amount]:
+    """As the scheduler counts: containers add up, and an init container runs beside the sidecars before it."""
+    sidecars: dict[str, Amount] = {}
+    peaks = []
+    for container in pod.init_containers:
+        peaks.append(_sum([sidecars, _requests(container)]))
+        if container.document is not None and container.document.text("restartPolicy") == "Always":
+            sidecars = peaks[-1]
+    peaks.append(_sum([*map(_requests, pod.containers), sidecars]))
+    if spec.has("resources"):
+        peaks.append(_amounts(spec.map("resources", "requests").text_entries()))
+    highest: dict[str, Amount] = {}
+    for peak in peaks:
+        highest |= {
+            name: each for name, each in peak.items() if name not in highest or each.value > highest[name].value
+        }
+    return highest
+
+
+def _requests(container: Container) -> dict[str, Amount]:
+    return _amounts({**container.limits, **container.requests})
+
+
+def _amounts(texts: Mapping[str, Scalar]) -> dict[str, Amount]:
+    values = ((name, parse_quantity(text) if text.known else None, text.at) for name, text in texts.items())
+    return {str(name): Amount(value, at) for name, value, at in values if value is not None and value > 0}
+
+
+def _sum(terms: Iterable[Mapping[str, Amount]]) -> dict[str, Amount]:
+    result: dict[str, Amount] = {}
+    for term in terms:
+        for name, amount in term.items():
+            first = result.get(name)
+            result[name] = Amount(first.value + amount.value, first.at) if first else amount
+    return result

@@ -1,0 +1,251 @@
+"""Matches a job's needs with a profile, and says which limit the job meets."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from specc.findings import Finding
+from specc.fit.needs import ANY_GPU, Need, needs_of
+from specc.fit.packing import Nodes, Pods, packs, room_for
+from specc.fit.profile import Pool, has_other_model, profile_of, untolerated_taint
+from specc.rules.fit import NO_MATCHING_NODE, NODE_TOO_SMALL, QUOTA_EXCEEDED, TOO_FEW_NODES
+from specc.spec.project import PROJECT_FILE, Cluster
+from specc.wording import counted, listed
+from specc.workload.model import Workload
+from specc.workload.platform import Duty
+from specc.workload.quantity import GIBIBYTE, Quantity, format_bytes, parse_quantity
+
+_UNLIMITED = 10**60
+_POD_SLOTS = "pods"
+
+
+class Placement:
+    """One job on one cluster. It has no `findings` unless it is certain that the job can never start."""
+
+    def __init__(self, job: Workload, cluster: Cluster) -> None:
+        self.job, self.cluster = job, cluster
+        self.profile = profile_of(cluster)
+        self.needs = needs_of(job, cluster)
+        self.resources = list(dict.fromkeys(name for need in self.needs for name in need.amounts if name != _POD_SLOTS))
+        # Batch schedulers count hosts, so there each replica takes a node of its own.
+        self.shares_nodes = job.platform.system == "kubernetes"
+        self.proved: bool | None = True
+        self.findings = [*self._check_nodes(), *self._check_quota()]
+
+    def _check_nodes(self) -> Iterator[Finding]:
+        pools = self.profile.pools
+        if not pools or not self.needs:
+            return
+        nodes = tuple(Nodes(pool.number, self._capacities(pool)) for pool in pools)
+        shapes = tuple(map(self._shape, self.needs))
+        rooms = [room_for(shape, nodes) for shape in shapes]
+        for need, shape, room in zip(self.needs, shapes, rooms, strict=True):
+            if room < need.pods:
+                yield self._too_few(need, shape, room) if room else self._nowhere(need, shape)
+        if all(room >= need.pods for need, room in zip(self.needs, rooms, strict=True)):
+            self.proved = packs(shapes, nodes)
+            if self.proved is False:
+                yield self._not_together()
+
+    def _check_quota(self) -> Iterator[Finding]:
+        for name, limit in self._quota().items():
+            allowed, asked = parse_quantity(limit) or 0, self._total(name)
+            if asked > allowed:
+                most = max(self.needs, key=lambda need: need.pods * self._each(need, name))
+                first = next(amount for each, amount in most.amounts.items() if self._counts(each, name))
+                terms = " + ".join(
+                    f"{need.pods} × {_figure(name, each)}" for need in self.needs if (each := self._each(need, name))
+                )
+                yield QUOTA_EXCEEDED.at(
+                    first if most.pods == 1 or self._each(most, name) > allowed else most.role.replicas,
+                    f"the job needs {self._words(name, asked)} ({terms}), "
+                    f"and the quota on `{self.cluster.name}` is {_figure(name, allowed)}",
+                    "ask for fewer nodes, or for less on each",
+                    related=[(first, "on each"), (self.cluster.settings.map("quota")[name], "the quota")],
+                )
+
+    def summary(self) -> str:
+        if self.findings:
+            return f"never starts: {self.findings[0].message}"
+        pools, gpus = self.profile.pools, self._total(ANY_GPU)
+        offered = sum(
+            pool.number * amount
+            for pool in pools
+            for name, amount in pool.offers.items()
+            if self.profile.counts_as_gpu(name)
+        )
+        parts = [f"{gpus} of {counted(int(offered), 'GPU')}"] if gpus and offered else []
+        parts += [
+            f"{_figure(name, asked)} of a quota of {self._words(name, parse_quantity(limit) or 0)}"
+            for name, limit in self._quota().items()
+            if (asked := self._total(name))
+        ]
+        verdict = "fits" if pools else "within the quota"
+        text = f"{verdict if self.proved else 'may fit'}{': ' * bool(parts)}{', '.join(parts)}"
+        unchecked = ", ".join(dict.fromkeys(self._unchecked()))
+        return f"{text} (not checked: {unchecked})" if unchecked else text
+
+    def _unchecked(self) -> Iterator[str]:
+        profile = self.profile
+        if any(role.replicas.value is None and role.duty is not Duty.UNKNOWN for role in self.job.roles):
+            yield "the number of nodes"
+        if self.proved is None:
+            yield "whether all roles pack together"
+        for need in self.needs if profile.pools else ():
+            pools = [profile.pools[place] for place in sorted(self._shape(need).allowed)]
+            yield from need.unchecked
+            yield from (name for name in need.amounts if any(profile.capacity(pool, name) is None for pool in pools))
+            for key, value in need.selector.items():
+                if not any(profile.has_label(pool, key, value) for pool in pools):
+                    yield f"label `{key}`"
+            if need.tolerations is None and any(pool.taints for pool in pools):
+                yield "taints"
+
+    def _capacities(self, pool: Pool) -> tuple[int, ...]:
+        slots = self.profile.capacity(pool, _POD_SLOTS) if self.shares_nodes else 1
+        amounts = (slots, *(self.profile.capacity(pool, name) for name in self.resources))
+        return tuple(_UNLIMITED if amount is None else _thousandths(amount) for amount in amounts)
+
+    def _shape(self, need: Need) -> Pods:
+        amounts = (1, *(need.amounts[name].value if name in need.amounts else 0 for name in self.resources))
+        allowed = (place for place, pool in enumerate(self.profile.pools) if not self._keeps_out(pool, need))
+        return Pods(need.pods, tuple(map(_thousandths, amounts)), frozenset(allowed))
+
+    def _keeps_out(self, pool: Pool, need: Need) -> bool:
+        unmet = self.profile.unmet_label(pool, need.selector)
+        return unmet is not None or has_other_model(pool, need) or untolerated_taint(pool, need) is not None
+
+    def _lacking(self, pool: Pool, need: Need) -> list[str]:
+        capacities = ((name, self.profile.capacity(pool, name)) for name in need.amounts)
+        return [name for name, capacity in capacities if capacity is not None and capacity < need.amounts[name].value]
+
+    def _nowhere(self, need: Need, shape: Pods) -> Finding:
+        """Not one pod can be placed. Nodes that are too small are the cause only if no larger one was ruled out."""
+        pools = self.profile.pools
+        allowed = [pools[place] for place in sorted(shape.allowed)]
+        large = [pool for pool in pools if not self._lacking(pool, need)]
+        selected = [pool for pool in large if self.profile.unmet_label(pool, need.selector) is None]
+        for pool in selected:
+            if taint := untolerated_taint(pool, need):
+                return NO_MATCHING_NODE.at(
+                    need.role.pod.gpus if need.role.pod.gpus.value else need.role.name,
+                    f"the nodes of `{self.cluster.name}` that could hold {self._one(need)} have the taint `{taint}`",
+                    "add it to the pod's `tolerations`",
+                    spec_help="add it to `kubernetes.tolerations`, or name a GPU model whose `taints` list it",
+                    related=[(taint, "not tolerated")],
+                )
+        # Nodes without any of a device are no near miss.
+        near = [pool for pool in allowed if all(self.profile.capacity(pool, name) != 0 for name in need.amounts)]
+        if near or (allowed and not large):
+            return self._too_small(need, near or allowed, narrowed=len(allowed) < len(pools))
+        return self._unmatched(need, large or pools)
+
+    def _unmatched(self, need: Need, pools: Sequence[Pool]) -> Finding:
+        name, nodes = self.cluster.name, self.cluster.settings.key("nodes")
+        if (model := need.role.pod.gpu_model) and any(has_other_model(pool, need) for pool in pools):
+            models = (pool.entry.text_or("gpu", "").rpartition(":")[0] for pool in self.profile.pools if pool.model)
+            message = f"no node of `{name}` has `{model}` GPUs"
+            advice = f"it has {listed(dict.fromkeys(models), 'and')}"
+            return NO_MATCHING_NODE.at(model, message, advice, related=[(nodes, "its nodes")])
+        keys = [key for pool in pools if (key := self.profile.unmet_label(pool, need.selector)) is not None]
+        if not keys:
+            return self._too_small(need, pools, narrowed=False)
+        unmet = {key: need.selector[key] for key in keys}
+        values = dict.fromkeys(pool.labels[keys[0]] for pool in pools if keys[0] in pool.labels)
+        return NO_MATCHING_NODE.at(
+            unmet[keys[0]],
+            f"no node of `{name}` that could hold {self._one(need)} has the {'label' + 's' * (len(unmet) > 1)} "
+            + listed((f"{key}={value}" for key, value in unmet.items()), "and"),
+            f"there `{keys[0]}` is {listed(values)}" if values else f"remove it, or correct `nodes` in {PROJECT_FILE}",
+            related=[
+                (nodes, "its nodes"),
+                (need.role.pod.gpus if need.role.pod.gpus.value else None, "for these GPUs"),
+            ],
+        )
+
+    def _too_small(self, need: Need, pools: Sequence[Pool], narrowed: bool) -> Finding:
+        """Names the resource that the nearest miss lacks."""
+        fewest = min(len(self._lacking(pool, need)) for pool in pools)
+        nearest = [pool for pool in pools if len(self._lacking(pool, need)) == fewest]
+        if not fewest:
+            return NODE_TOO_SMALL.at(need.role.name, f"the nodes of `{self.cluster.name}` take no pods")
+        name = self._lacking(nearest[0], need)[0]
+        rivals = [pool for pool in nearest if name in self._lacking(pool, need)]
+        best = max(rivals, key=lambda pool: self.profile.capacity(pool, name) or 0)
+        most, asked = self.profile.capacity(best, name) or 0, need.amounts[name]
+        larger = any((self.profile.capacity(pool, name) or 0) > most for pool in self.profile.pools)
+        which = "that suits it otherwise " if larger or (narrowed and not most) else ""
+        return NODE_TOO_SMALL.at(
+            asked,
+            f"{self._one(need)} needs {self._words(name, asked.value)}, and no node of `{self.cluster.name}` "
+            f"{which}has {f'more than {_figure(name, most)}' if most else 'any'}",
+            f"ask for at most {_figure(name, most)} on each node"
+            if most
+            else f"remove it, or correct `nodes` in {PROJECT_FILE}",
+            related=[(best.cite(name), "the most on one node")],
+        )
+
+    def _too_few(self, need: Need, shape: Pods, room: int) -> Finding:
+        pools = self.profile.pools
+        shut_out = [pool for place, pool in enumerate(pools) if place not in shape.allowed]
+        others = sum(pool.number for pool in shut_out if not self._lacking(pool, need))
+        advice = "ask for fewer, or for less on each"
+        if others:
+            advice += f"; the GPU model, a selector or a taint rules out {counted(others, 'more node')}"
+        useful = [pool for pool in pools if pool not in shut_out and not self._lacking(pool, need)]
+        return TOO_FEW_NODES.at(
+            need.role.replicas,
+            f"the job needs {self._all(need)} at once, and `{self.cluster.name}` has room for {room}",
+            advice,
+            related=[(pool.entry.text("count") or pool.entry, counted(pool.number, "node")) for pool in useful[:3]],
+        )
+
+    def _not_together(self) -> Finding:
+        largest = max(self.needs, key=lambda need: (need.role.trains, need.pods))
+        roles = " and ".join(map(self._all, self.needs))
+        return TOO_FEW_NODES.at(
+            largest.role.replicas,
+            f"`{self.cluster.name}` has room for each role alone, but not at once for {roles}",
+            "ask for fewer nodes, or leave some CPU and memory on them for the other roles",
+            related=[(self.cluster.settings.key("nodes"), "its nodes")],
+        )
+
+    def _quota(self) -> dict[str, str]:
+        """A quota belongs to the cluster's own namespace."""
+        settings = self.cluster.settings
+        elsewhere = len({settings.text("namespace"), self.job.namespace} - {None}) > 1
+        return {} if elsewhere else dict(settings.map("quota").text_entries())
+
+    def _counts(self, resource: str, towards: str) -> bool:
+        return resource == towards or (towards == ANY_GPU and self.profile.counts_as_gpu(resource))
+
+    def _each(self, need: Need, name: str) -> Quantity:
+        return sum(amount.value for resource, amount in need.amounts.items() if self._counts(resource, name))
+
+    def _total(self, name: str) -> Quantity:
+        return sum(need.pods * self._each(need, name) for need in self.needs)
+
+    def _one(self, need: Need) -> str:
+        return f"a `{need.role.name}` pod" if self.shares_nodes else "one node's part of the job"
+
+    def _all(self, need: Need) -> str:
+        sizes = ", ".join(self._words(name, amount.value) for name, amount in need.amounts.items())
+        number = counted(need.pods, f"`{need.role.name}` pod" if self.shares_nodes else "node")
+        return f"{number} ({sizes}{' each' * (need.pods > 1)})" if sizes else number
+
+    def _words(self, resource: str, value: Quantity) -> str:
+        figure = _figure(resource, value)
+        if resource in ("cpu", ANY_GPU, "nvidia.com/gpu"):
+            return f"{figure} {'core' if resource == 'cpu' else 'GPU'}{'s' * (value != 1)}"
+        return f"{figure} of {resource if resource == 'memory' else f'`{resource}`'}"
+
+
+def _figure(resource: str, value: Quantity) -> str:
+    if resource in ("memory", "ephemeral-storage") or resource.startswith("hugepages-"):
+        exact = format_bytes(value)
+        return exact if len(exact) < 9 else f"{float(value / GIBIBYTE):.3f}Gi"
+    return str(value) if value == int(value) else str(round(float(value), 3))
+
+
+def _thousandths(value: Quantity) -> int:
+    """Kubernetes' own finest unit."""
+    return math.ceil(value * 1000)
