@@ -1,0 +1,66 @@
+import json
+from typing import TYPE_CHECKING
+
+import click
+
+from specc.cli.connection import connection_options
+from specc.cli.output import console, say
+from specc.errors import Unusable
+from specc.report.text import printable
+from specc.selection import project_of
+from specc.source.files import shown
+from specc.wording import counted
+
+if TYPE_CHECKING:
+    from specc.live.jobs import Report
+
+
+@click.command("status")
+@click.argument("wanted", metavar="[JOB|PATH]...", nargs=-1)
+@click.option("--cluster", metavar="NAME", help="Only this cluster of the project file.")
+@click.option("--wait", is_flag=True, help="Wait until every job has ended; exit with 1 unless all succeeded.")
+@click.option("--timeout", type=click.FloatRange(min=0), metavar="SECONDS", help="With --wait: give up after this.")
+@click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", help="How to print the jobs.")
+@connection_options
+def command(
+    wanted: tuple[str, ...],
+    cluster: str | None,
+    wait: bool,
+    timeout: float | None,
+    form: str,
+    kubeconfig: str | None,
+    context: str | None,
+) -> int:
+    """Say how the jobs in generated/ are doing on their clusters, and why.
+
+    \b
+    Examples:
+      specc status
+      specc status resnet --wait --timeout 7200
+      specc status specs/sweep.yaml --format json
+    """
+    from specc.live import jobs
+    from specc.live.contexts import Contexts
+    from specc.live.progress import State
+    from specc.live.table import described, status_tables
+
+    if timeout is not None and not wait:
+        raise click.UsageError("--timeout goes with --wait")
+    project = project_of([])
+    chosen = jobs.generated_jobs(project, cluster, wanted)
+    if not chosen:
+        raise Unusable(f"{shown(project.generated)}/ has no Kubernetes jobs; `specc compile` writes them")
+    contexts = Contexts(kubeconfig, context)
+    reports = jobs.wait(chosen, contexts, timeout, _tell) if wait else jobs.reports(chosen, contexts)
+    if form == "json":
+        print(json.dumps({"jobs": list(map(described, reports))}, indent=2))
+    else:
+        console().print(status_tables(reports))
+    if wait and (unfinished := sum(not report.progress.state.is_final for report in reports)):
+        say(f"gave up after {timeout:g} s: {counted(unfinished, 'job')} had not ended")
+    return int(wait and any(report.progress.state is not State.SUCCEEDED for report in reports))
+
+
+def _tell(report: "Report") -> None:
+    state, reason = report.progress[:2]
+    say(printable(f"{report.job.name}: {state}{f' ({reason})' if reason else ''}"))

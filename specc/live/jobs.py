@@ -1,0 +1,151 @@
+"""The project's jobs as `generated/` holds them, which is what was pushed, and how they are doing."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from specc.errors import Unusable
+from specc.gitops.header import Header, read_header
+from specc.live.api import Kind, Unreachable
+from specc.live.contexts import Contexts, namespace_for
+from specc.live.progress import Deployed, Progress, State, progress_of
+from specc.reading import objects_in
+from specc.selection import absolute, cluster_named
+from specc.source.files import read_source, shown
+from specc.source.load import load_documents
+from specc.spec.project import Cluster, Project, implicit_cluster
+from specc.targets import REGISTRY
+from specc.wording import near_misses
+
+POLL_SECONDS = 1.0  # at first; the pause grows to ten times this
+OUTAGE_SECONDS = 120.0
+
+
+class GeneratedJob(NamedTuple):
+    cluster: Cluster
+    name: str  # with its revision
+    header: Header
+    path: Path
+    target: str
+    namespace: str | None
+    parts: tuple[tuple[str, str], ...]  # kind and name of each object in its file
+
+    @property
+    def kind(self) -> Kind:
+        return Kind(REGISTRY[self.target].api_version, REGISTRY[self.target].kind)
+
+
+class Report(NamedTuple):
+    job: GeneratedJob
+    context: str
+    namespace: str
+    progress: Progress
+
+
+def generated_jobs(project: Project, cluster: str | None = None, wanted: Sequence[str] = ()) -> list[GeneratedJob]:
+    """Those on Kubernetes. Each of `wanted` is a job's name, with or without its revision, or a spec or folder."""
+    clusters = [cluster_named(project, cluster)] if cluster else list(project.clusters.values())
+    if cluster and clusters[0].system != "kubernetes":
+        raise Unusable(f"`{cluster}` is of type `{clusters[0].system}`, and only Kubernetes clusters can be asked")
+    jobs = [
+        job
+        for each in clusters or [implicit_cluster("kubernetes")]
+        if each.system == "kubernetes"
+        for path in sorted((project.generated / each.name).glob("*.yaml"))
+        if (job := _read(path, each))
+    ]
+    chosen = {job.path for word in wanted for job in _matching(word, jobs, project)}
+    return [job for job in jobs if job.path in chosen or not wanted]
+
+
+def _read(path: Path, cluster: Cluster) -> GeneratedJob | None:
+    source = read_source(path)
+    header = read_header(source.text)
+    if header is None or not header.job:
+        return None
+    objects = objects_in(load_documents(source))
+    kind = (objects[0].text("apiVersion"), objects[0].text("kind")) if objects else None
+    target = next((name for name, entry in REGISTRY.items() if (entry.api_version, entry.kind) == kind), None)
+    if target is None:
+        raise Unusable(f"{shown(path)} holds no job that specc knows: restore it with `specc compile`")
+    parts = tuple((str(each["kind"]), str(each.map("metadata").text_or("name", ""))) for each in objects)
+    namespace = objects[0].map("metadata").text("namespace")
+    return GeneratedJob(cluster, parts[0][1], header, path, target, str(namespace) if namespace else None, parts)
+
+
+def _matching(word: str, jobs: Sequence[GeneratedJob], project: Project) -> list[GeneratedJob]:
+    place = absolute(word)
+    found = [job for job in jobs if word in (job.name, job.header.job)] or [
+        job for job in jobs if job.path.is_relative_to(place) or (project.root / job.header.spec).is_relative_to(place)
+    ]
+    if not found:
+        misses = near_misses(word, [job.name for job in jobs])
+        advice = f"did you mean `{misses[0]}`?" if misses else "`specc compile` writes them"
+        raise Unusable(f"{shown(project.generated)}/ has no Kubernetes job `{word}`; {advice}")
+    return found
+
+
+def reports(jobs: Sequence[GeneratedJob], contexts: Contexts, explained: bool = True) -> list[Report]:
+    """Unless `explained`, pods and events are not read, and only the final states can be relied on."""
+    apis = {name: contexts.api_for(name) for name in dict.fromkeys(job.cluster.name for job in jobs)}
+    groups: dict[tuple[str, str], list[GeneratedJob]] = {}
+    for job in jobs:
+        namespace = namespace_for(job.namespace, job.cluster, apis[job.cluster.name])
+        groups.setdefault((job.cluster.name, namespace), []).append(job)
+    found = {}
+    for (cluster, namespace), members in groups.items():
+        deployed = [Deployed(job.name, job.target, job.kind, job.parts) for job in members]
+        for job, progress in zip(members, progress_of(apis[cluster], namespace, deployed, explained), strict=True):
+            found[job.path] = Report(job, apis[cluster].context, namespace, progress)
+    return [found[job.path] for job in jobs]
+
+
+def finished(
+    project: Project,
+    kubeconfig: str | None,
+    context: str | None,
+    cluster: str | None = None,
+    wanted: Sequence[str] = (),
+) -> list[Report]:
+    """The jobs that have succeeded or failed. One that is absent, queued or refused has not had its run."""
+    found = reports(generated_jobs(project, cluster, wanted), Contexts(kubeconfig, context), explained=False)
+    return [report for report in found if report.progress.state in (State.SUCCEEDED, State.FAILED)]
+
+
+def pauses(seconds: float | None = None) -> Iterator[None]:
+    """Yields at once, and then after ever longer pauses until the time is up."""
+    deadline = None if seconds is None else time.monotonic() + seconds
+    pause = POLL_SECONDS
+    yield
+    while (left := pause if deadline is None else deadline - time.monotonic()) > 0:
+        time.sleep(min(pause, left))
+        pause = min(pause * 1.3, POLL_SECONDS * 10)
+        yield
+
+
+def wait(
+    jobs: Sequence[GeneratedJob], contexts: Contexts, seconds: float | None, on_change: Callable[[Report], None]
+) -> list[Report]:
+    """Until every job has ended or the time is up. An absent job is waited for, since Argo CD may not have synced."""
+    latest: dict[Path, Report] = {}
+    answered = time.monotonic()
+    for _ in pauses(seconds):
+        try:
+            news = reports(jobs, contexts)
+        except Unreachable:
+            # A wait of hours should outlast a restart of the API server.
+            if not latest or time.monotonic() - answered > OUTAGE_SECONDS:
+                raise
+            continue
+        answered = time.monotonic()
+        for report in news:
+            before = latest[report.job.path].progress if report.job.path in latest else None
+            if before and before.state is not State.ABSENT and report.progress.state is State.ABSENT:
+                report = report._replace(progress=Progress(State.DELETED, "it left the cluster before it had ended"))
+            if before is None or before.state is not report.progress.state:
+                on_change(report)
+            latest[report.job.path] = report
+        if not (jobs := [job for job in jobs if not latest[job.path].progress.state.is_final]):
+            break
+    return list(latest.values())
