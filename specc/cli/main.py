@@ -55,7 +55,7 @@ def main(arguments: list[str] | None = None) -> int:
         return error.exit_code
     except click.Abort:
         return EXIT_INTERRUPTED
-    except Unusable as error:
+    except (Unusable, OSError) as error:
         click.echo(f"specc: {error}", err=True)
         return EXIT_UNUSABLE
     except Refusal as refusal:

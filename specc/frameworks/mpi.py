@@ -45,11 +45,15 @@ def launcher_line(spec: Spec, trainers: Sequence[RoleSpec], placement: Placement
     if count := given.last("np"):
         message = f"`{count.flag}` is derived from `nodes` and `processes_per_node`"
         raise Refusal(CONFLICTING_SETTINGS.at(count.flag, message, "remove it, or use `launch: manual`"))
+    program = settings.text("launcher") or scalar("mpirun", spec.framework.at)
+    if program.rpartition("/")[2] in ("horovodrun", "srun", "torchrun", "deepspeed"):
+        message = f"`{program}` does not take `mpirun`'s flags"
+        raise Refusal(CONFLICTING_SETTINGS.at(program, message, "write its line in `run`, with `launch: manual`"))
     ranks = scalar(str(sum(role.replicas.value * role.processes.value for role in trainers)), spec.nodes.at)
     per_node = scalar(str(trainers[0].processes.value), trainers[0].processes.at)
     flags = _open_mpi_flags if implementation_of(spec) == "openmpi" else _hydra_flags
     return [
-        settings.text("launcher") or scalar("mpirun", spec.framework.at),
+        program,
         *flags(spec, ranks, per_node, placement, given),
         *(("-wdir", spec.workdir) if spec.workdir and spec.workdir.startswith("/") and not given.last("wdir") else ()),
         *placement.flags,

@@ -16,7 +16,7 @@ from specc.rules.inputs import INVALID_VALUE, LIMIT_EXCEEDED, MISSING_KEY
 from specc.rules.specs import BAD_PLACEHOLDER, UNMATCHED_OVERRIDE, UNUSED_MATRIX
 from specc.schema.check import check_settings
 from specc.source.origin import locate
-from specc.source.tree import NULL, Map, Scalar, as_text, mapping, scalar
+from specc.source.tree import Map, Scalar, as_text, is_null, mapping, scalar
 from specc.spec.layers import Layered, merge
 from specc.spec.model import Identity
 from specc.spec.placeholders import OPENING, check_names, fill, placeholders_in
@@ -28,6 +28,18 @@ from specc.workload.counts import Number
 _STRUCTURE = ("matrix", "overrides", "extends")
 # These say which runs exist or are checked, not what a run does.
 _NOT_HASHED = (*_STRUCTURE, "version", "cluster", "revision", "active", "expect")
+
+# Sections whose every entry needs a value, with the least that one can be.
+_ENTRIES = {
+    "env": '`""`',
+    "labels": '`""`',
+    "roles": "`{}`",
+    "worker_sets": "`{}`",
+    "volumes": "`{pvc: NAME}`",
+    "matrix": "a list",
+}
+# These may be left empty, as they are when all of their lines are commented out.
+_SECTIONS = (*_ENTRIES, *SYSTEMS, "annotations", "resources", "extra", "expect", "mpi", "overrides", "args")
 
 
 class Variant(NamedTuple):
@@ -42,7 +54,9 @@ class Variant(NamedTuple):
 def check_structure(layered: Layered, project: Project) -> list[Finding]:
     """What holds for the file as a whole, whichever of its jobs is compiled."""
     merged = layered.merged
-    findings = check_settings("spec", merged) + list(_check_empty_variables(layered))
+    findings = check_settings("spec", merged)
+    if not layered.bases and (empty := list(_check_empty_keys(layered.own))):
+        return empty + [finding for finding in findings if finding.rule is not MISSING_KEY]
     if findings:
         return findings
     matrix = merged.map("matrix")
@@ -65,13 +79,18 @@ def check_structure(layered: Layered, project: Project) -> list[Finding]:
     return findings
 
 
-def _check_empty_variables(layered: Layered) -> Iterator[Finding]:
-    """With no base to remove it from, `NAME:` without a value is a slip and must not vanish."""
-    if not layered.bases:
-        for name, value in layered.own.map("env").items():
-            if isinstance(value, Scalar) and value.kind is NULL:
-                advice = f'for {"that" if value else "empty"} text, write "{value}"'
-                yield INVALID_VALUE.at(layered.own.map("env").key(name), f"`{name}` has no value", advice)
+def _check_empty_keys(own: Map) -> Iterator[Finding]:
+    """With no base to remove it from, a key without a value is a slip, and must not fall back on a default."""
+    for section, example in _ENTRIES.items():
+        for name, value in own.map(section).items():
+            if is_null(value):
+                yield INVALID_VALUE.at(
+                    own.map(section).key(name), f"`{name}` has no value", f"remove it, or write {example}"
+                )
+    for settings in (own, own.map("resources"), own.map("expect")):
+        for name, value in settings.items():
+            if is_null(value) and not value and name not in _SECTIONS:
+                yield INVALID_VALUE.at(settings.key(name), f"`{name}` has no value", "give it one, or remove the line")
 
 
 def _check_overrides(merged: Map, project: Project) -> Iterator[Finding]:

@@ -31,13 +31,14 @@ def merge(below: Map, above: Map, path: tuple[str, ...] = (), keep_nulls: bool =
     """Maps merge, but a volume or a variable is replaced whole. All else is replaced, and null removes."""
     result = mapping(above.at, below)
     in_patch = len(path) > 1 and any(path[i] == "kubernetes" and path[i + 1] in _PATCHES for i in range(len(path) - 1))
+    # A null with nothing beneath it stays where it can still remove what specc writes, or what a role inherits.
+    has_later_use = in_patch or (len(path) > 2 and path[0] in ("roles", "worker_sets"))
     whole = not in_patch and path[-1:] in (("volumes",), ("env",))
     for key, value in above.items():
         old = result.get(key)
         if isinstance(value, Map):
             value = merge(old if isinstance(old, Map) and not whole else Map(), value, (*path, key), keep_nulls)
-        elif is_null(value) and not keep_nulls and (old is not None or not in_patch):
-            # In a patch, a null with nothing beneath it stays, to remove what specc would write.
+        elif is_null(value) and not keep_nulls and (old is not None or not has_later_use):
             result.pop(key, None)
             continue
         result[key] = value

@@ -61,7 +61,13 @@ def _fill_node(node: Node, values: Mapping[str, str], is_shell: bool) -> Node:
         return _fill_text(node, values, is_shell) if OPENING in node else node
     if isinstance(node, Map):
         return fill(node, values)
-    return sequence(node.at, (_fill_node(item, values, False) for item in node))
+    # In `[bash, -c, TEXT]` the third word is shell text after all.
+    script = (
+        2
+        if len(node) > 2 and isinstance(node[0], Scalar) and node[0].endswith("sh") and node[1] in ("-c", "-lc")
+        else None
+    )
+    return sequence(node.at, (_fill_node(item, values, position == script) for position, item in enumerate(node)))
 
 
 def _fill_text(text: Scalar, values: Mapping[str, str], is_shell: bool) -> Scalar:

@@ -132,6 +132,22 @@ def test_an_override_is_checked_even_where_it_does_not_apply(work):
     assert work.rules() == ["unknown-key"]
 
 
-def test_a_variable_without_a_value_is_not_lost_in_silence(work):
-    work.write("specs/a.yaml", work.spec().read_text().replace("demo", "a") + "env:\n  EMPTY:\n")
-    assert work.rules("specs/a.yaml") == ["invalid-value"]
+@pytest.mark.parametrize(
+    "text", ["env:\n  EMPTY:", "env: {A: null}", "nodes:", "resources:\n  gpu:", "roles:\n  worker:"]
+)
+def test_a_key_without_a_value_is_not_lost_in_silence(work, text):
+    work.write("specs/demo.yaml", work.spec().read_text() + text + "\n")
+    assert work.rules() == ["invalid-value"]
+
+
+def test_a_section_may_be_commented_out(work):
+    work.write("specs/demo.yaml", work.spec().read_text() + "env:\n#  A: b\n")
+    assert work.rules() == []
+
+
+def test_a_role_can_drop_what_it_inherits(work):
+    launcher = {"volumes": {"/data": None}, "kubernetes": {"service_account": None, "pod": None}}
+    work.spec(volumes={"/data": {"pvc": "data"}}, kubernetes={"service_account": "a"}, roles={"launcher": launcher})
+    (job,) = work.compiled()
+    assert pod_of(job, "Launcher").keys() == {"containers"}
+    assert pod_of(job, "Worker").keys() == {"containers", "volumes", "serviceAccountName"}

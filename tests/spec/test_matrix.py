@@ -80,6 +80,8 @@ def test_shell_syntax_in_a_matrix_value_is_refused_in_shell_text_only(work, valu
     matrix = {"v": [f"x{value}x"]}
     work.spec(matrix=matrix, run="python t.py ${{ matrix.v }}")
     assert work.rules() == ["unsafe-matrix-value"]
+    work.spec(matrix=matrix, run=["bash", "-c", "python t.py ${{ matrix.v }}"])
+    assert work.rules() == ["unsafe-matrix-value"]
     work.spec(matrix=matrix, run=["python", "t.py", "${{ matrix.v }}"])
     assert work.rules() == []
 

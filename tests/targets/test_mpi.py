@@ -111,6 +111,7 @@ def test_a_manual_line_is_kept_and_linted_where_it_was_typed(work):
         ({"run": "mpirun -np 2 python t.py"}, "launcher-in-run"),
         ({"run": ["sh", "-c", "cd /app && horovodrun -np 2 python t.py"]}, "launcher-in-run"),
         ({"run": None, "args": ["x"]}, "missing-key"),
+        ({"mpi": {"launcher": "horovodrun"}}, "conflicting-settings"),
         ({"args": ["x"]}, "conflicting-settings"),
         ({"mpi": {"args": ["-np", 2]}}, "conflicting-settings"),
         ({"mpi": {"args": ["-x", "A"]}, "launch": "manual", "run": "./go.sh"}, "conflicting-settings"),

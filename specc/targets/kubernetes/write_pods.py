@@ -50,14 +50,14 @@ def pod_template(
         "volumeMounts": mounts,
     }
     for section in role.patches:
-        main = patched(main, section["container"]) if "container" in section else main
+        main = patched(main, section["container"]) if section.has("container") else main
     template: Any = mapping(role.at)
     template |= {
         "metadata": _metadata(spec, labels or {}),
         "spec": {**(pod_fields or {}), **_placement(spec, role), "containers": [main], "volumes": volumes},
     }
     for section in role.patches:
-        template = patched(template, section["pod"]) if "pod" in section else template
+        template = patched(template, section["pod"]) if section.has("pod") else template
     return template  # type: ignore[no-any-return]
 
 
