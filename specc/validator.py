@@ -1,12 +1,14 @@
 """`specc validate`: tells specs, manifests and job scripts from a repository's other files, and checks each."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
+from typing import TypeAlias
 
 from specc import sniffing
 from specc.compiler import Compiler
 from specc.errors import Refusal
+from specc.findings import Finding
 from specc.reading import objects_in, read_objects, read_script, script_targets
 from specc.rules.base import Context
 from specc.rules.inputs import MISSING_KEY, STRAY_FILE, TEMPLATE_SKIPPED
@@ -32,19 +34,28 @@ from specc.workload.model import Workload
 _NOT_THE_USERS = frozenset({"node_modules", "site-packages", "venv", "__pycache__"})
 
 # Gets each workload that was checked, with its cluster.
-Observer = Callable[[Workload, Cluster, Project], None]
+FurtherCheck: TypeAlias = Callable[[Workload, Cluster], Iterable[Finding]]
+Progress: TypeAlias = Callable[[Sequence[Path]], Iterator[Path]]
 
 
 class Validator:
-    def __init__(self, verdict: Verdict, cluster: str | None = None, observer: Observer | None = None) -> None:
+    def __init__(
+        self,
+        verdict: Verdict,
+        cluster: str | None = None,
+        further: FurtherCheck | None = None,
+        progress: Progress = iter,
+    ) -> None:
         """`cluster` is the one to check every job against, in place of its own."""
         self.verdict = verdict
         self.cluster = cluster
-        self.observer = observer
+        self.further = further
+        self.progress = progress
         self._specs: dict[Path, list[Path]] = {}  # by the project's root
         self._project_at = cache(self._load)
+        self._root_above = cache(root_for)
 
-    def check_paths(self, paths: Sequence[Path], progress: Callable[[Sequence[Path]], Iterator[Path]] = iter) -> None:
+    def check_paths(self, paths: Sequence[Path]) -> None:
         """No paths at all mean the project's specs."""
         files: list[Path] = []
         if not paths and (project := self._project_at(root_for())):
@@ -54,14 +65,14 @@ class Validator:
             with self.verdict.catching():
                 files += self._files_in(path) if path.is_dir() else [path]
         named = set(paths)
-        for path in progress(list(dict.fromkeys(files))):
-            if project := self._project_at(root_for(path)):
+        for path in self.progress(list(dict.fromkeys(files))):
+            if project := self._project_at(self._root_above(path.parent)):
                 with self.verdict.catching():
                     self._check_file(path, project, is_named=path in named)
         for root, specs in self._specs.items():
             if project := self._project_at(root):
                 with self.verdict.catching():
-                    self._check_specs(project, specs, progress)
+                    self._check_specs(project, specs)
 
     def check_stream(self, source: Source) -> None:
         """Text from standard input: rendered manifests, a spec or a script."""
@@ -87,7 +98,7 @@ class Validator:
         for path in files_under(folder, skipping=_NOT_THE_USERS):
             if has_spec_suffix(path) or path.name.endswith(sniffing.SCRIPT_SUFFIXES):
                 # What specc wrote is checked through its spec, where comments can silence a rule.
-                generated = root_for(path) / "generated"
+                generated = self._root_above(path.parent) / "generated"
                 if not path.is_relative_to(generated) or folder.is_relative_to(generated):
                     yield path
 
@@ -117,12 +128,10 @@ class Validator:
         elif sniffing.may_be_a_base(source.text):
             self._specs.setdefault(project.root, []).extend(dependents(project, [path]))
 
-    def _check_specs(
-        self, project: Project, files: list[Path], progress: Callable[[Sequence[Path]], Iterator[Path]]
-    ) -> None:
+    def _check_specs(self, project: Project, files: list[Path]) -> None:
         compiler = Compiler(project, self.verdict, cluster=self._chosen(project))
         specs = list(dict.fromkeys([*(path for path in files if not is_base(path)), *dependents(project, files)]))
-        for path in progress(specs):
+        for path in self.progress(specs):
             self._compile(compiler, path)
         for base in files:
             if is_base(base) and base.is_relative_to(project.specs):
@@ -132,8 +141,8 @@ class Validator:
 
     def _compile(self, compiler: Compiler, path: Path, source: Source | None = None) -> None:
         for job in compiler.jobs_of(path, source):
-            if self.observer:
-                self.observer(job.workload, job.spec.cluster, compiler.project)
+            if self.further:
+                self.verdict.add(self.further(job.workload, job.spec.cluster), compiler.project)
 
     def _check_base(self, compiler: Compiler, path: Path) -> None:
         """By itself, so that a base that nothing extends yet is checked too. It need not be complete."""
@@ -180,8 +189,8 @@ class Validator:
     def _check_workload(self, workload: Workload, context: Context, project: Project) -> None:
         self.verdict.jobs += 1
         self.verdict.add(check_workload(workload, context), project)
-        if self.observer:
-            self.observer(workload, context.cluster, project)
+        if self.further:
+            self.verdict.add(self.further(workload, context.cluster), project)
 
     def _chosen(self, project: Project) -> Cluster | None:
         return cluster_named(project, self.cluster) if self.cluster else None

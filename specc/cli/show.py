@@ -2,18 +2,22 @@ import json
 
 import click
 
-from specc.cli.output import console, print_findings
+from specc.cli.output import console, print_findings, with_progress
+from specc.findings import Finding
 from specc.report.topology import topology, topology_table
+from specc.rules.fit import describe_fit
 from specc.selection import existing
+from specc.spec.project import Cluster
 from specc.validator import Validator
 from specc.verdict import Verdict
+from specc.workload.model import Workload
 
 
 @click.command("show")
 @click.argument("paths", nargs=-1, type=click.Path(readable=False))
 @click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", help="How to print the jobs.")
 def command(paths: tuple[str, ...], form: str) -> int:
-    """Show each job's roles, totals and launcher line.
+    """Show each job's roles, totals, launcher line and fit.
 
     PATHS may be specs, manifests or job scripts. Slots, processes and resources are those of one replica.
 
@@ -23,8 +27,12 @@ def command(paths: tuple[str, ...], form: str) -> int:
       specc show --format json | jq '.jobs[].totals.gpus'
     """
     verdict, jobs = Verdict(), []
-    validator = Validator(verdict, observer=lambda job, cluster, _: jobs.append(topology(job, cluster.name)))
-    validator.check_paths(existing(paths))
+
+    def describe(job: Workload, cluster: Cluster) -> list[Finding]:
+        jobs.append(topology(job, cluster.name) | {"fit": describe_fit(job, cluster)})
+        return []
+
+    Validator(verdict, further=describe, progress=with_progress).check_paths(existing(paths))
     if form == "json":
         print(json.dumps({"jobs": jobs}, indent=2))
     else:

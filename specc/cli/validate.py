@@ -1,31 +1,41 @@
 import sys
+from collections.abc import Callable
 
 import click
 
 from specc import limits
+from specc.cli.connection import connection_options
 from specc.cli.output import print_findings, say, with_progress
 from specc.report.text import printable, summary
 from specc.selection import existing
 from specc.source.files import decode
-from specc.validator import Validator
+from specc.validator import FurtherCheck, Validator
 from specc.verdict import Verdict
 from specc.wording import counted
+
+_FORMATS = ("text", "json", "sarif", "github")
 
 
 @click.command("validate")
 @click.argument("paths", nargs=-1, type=click.Path(readable=False, allow_dash=True))
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
-@click.option(
-    "--format",
-    "form",
-    type=click.Choice(["text", "json", "sarif", "github"]),
-    default="text",
-    help="How to print findings.",
-)
+@click.option("--format", "form", type=click.Choice(_FORMATS), default="text", help="How to print findings.")
 @click.option("--cluster", metavar="NAME", help="Check every job against this cluster of the project file.")
 @click.option("--fix", is_flag=True, help="Mend, in place, what has one right answer.")
 @click.option("--diff", is_flag=True, help="Print what --fix would change, and write nothing.")
-def command(paths: tuple[str, ...], strict: bool, form: str, cluster: str | None, fix: bool, diff: bool) -> int:
+@click.option("--server", is_flag=True, help="Also ask the API server, with a dry run.")
+@connection_options
+def command(
+    paths: tuple[str, ...],
+    strict: bool,
+    form: str,
+    cluster: str | None,
+    fix: bool,
+    diff: bool,
+    server: bool,
+    kubeconfig: str | None,
+    context: str | None,
+) -> int:
     """Check specs, manifests and job scripts.
 
     With no PATHS, checks the project's specs. A base spec or the project file stands for the specs that depend
@@ -34,42 +44,55 @@ def command(paths: tuple[str, ...], strict: bool, form: str, cluster: str | None
     \b
     Examples:
       specc validate
-      specc validate . --strict
+      specc validate . --fix
       helm template charts/train | specc validate -
     """
     if (fix or diff) and "-" in paths:
         raise click.UsageError("standard input cannot be fixed: name the files")
-    if diff and form != "text":
-        raise click.UsageError("--diff prints a diff, in no other --format")
-    if not (fix or diff):
-        verdict = _check(paths, cluster)
-    else:
-        from specc.fixing.run import repair
-
-        before, verdict, files = repair(lambda: _check(paths, cluster))
-        for file in files:
-            if diff:
-                sys.stdout.write(file.diff)
-            else:
-                file.save()
-            say(f"{printable(file.edited.name)}: {'would make' if diff else 'made'} {counted(file.fixes, 'edit')}")
+    if diff and (form != "text" or server):
+        raise click.UsageError("--diff prints a diff, so it does not go with --format or --server")
+    if (kubeconfig or context) and not server:
+        raise click.UsageError("--kubeconfig and --context are for --server")
+    if fix or diff:
+        before = _repair(lambda: _check(paths, cluster), only_show=diff)
         if diff:
-            say(f"after --fix, {summary(verdict)}")
             return int(before.failed(strict))
+    further = None
+    if server:
+        from specc.live.server_check import ServerCheck
+
+        further = ServerCheck(kubeconfig, context).check
+    verdict = _check(paths, cluster, further)
     _print(verdict, form)
     return int(verdict.failed(strict))
 
 
-def _check(paths: tuple[str, ...], cluster: str | None) -> Verdict:
+def _check(paths: tuple[str, ...], cluster: str | None, further: FurtherCheck | None = None) -> Verdict:
     verdict = Verdict()
-    validator = Validator(verdict, cluster)
+    validator = Validator(verdict, cluster, further, with_progress)
     files = existing(path for path in paths if path != "-")
     if "-" in paths:
         with verdict.catching():
             validator.check_stream(decode("<stdin>", sys.stdin.buffer.read(limits.FILE_BYTES + 1)))
     if files or not paths:
-        validator.check_paths(files, with_progress)
+        validator.check_paths(files)
     return verdict
+
+
+def _repair(check: Callable[[], Verdict], only_show: bool) -> Verdict:
+    """Returns the verdict on the files as they were."""
+    from specc.fixing.run import repair
+
+    before, after, files = repair(check)
+    for file in files:
+        if only_show:
+            sys.stdout.write(file.diff)
+        else:
+            file.save()
+        say(f"{printable(file.edited.name)}: {'would make' if only_show else 'made'} {counted(file.fixes, 'edit')}")
+    if only_show:
+        say(f"after --fix, {summary(after)}")
+    return before
 
 
 def _print(verdict: Verdict, form: str) -> None:

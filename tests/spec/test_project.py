@@ -94,6 +94,8 @@ def test_a_gpu_model_that_nothing_selects_is_reported_unless_it_is_the_only_one(
     assert work.rules(notes=True) == ["unpinned-gpu-model"]
     work.cluster(nodes=[{"gpu": "A100:8"}, {"cpu": 4}])
     assert work.rules(notes=True) == []
+    work.cluster(nodes=[{"gpu": "T4:4"}])
+    assert work.rules() == ["no-matching-node"]
     work.cluster(nodes=[{"gpu": "A100:8"}, {"gpu": "T4:4"}])
     assert work.rules() == ["unpinned-gpu-model"]
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from specc.findings import WARNING, Finding
+from specc.rules.fit import NO_MATCHING_NODE
 from specc.rules.inputs import INVALID_VALUE, MISSING_KEY
 from specc.rules.specs import CONFLICTING_SETTINGS, UNPINNED_GPU_MODEL, UNSUPPORTED_SETTING
 from specc.source.tree import Scalar, mapping, scalar
@@ -13,7 +14,7 @@ from specc.targets import REGISTRY
 from specc.targets.base import Draft, Roles
 from specc.targets.kubernetes.drafts import patched
 from specc.targets.support import ignored, unsupported
-from specc.wording import suggestion
+from specc.wording import listed, suggestion
 from specc.workload.counts import Number
 from specc.workload.platform import Platform
 
@@ -107,8 +108,11 @@ def _check_gpu_model(spec: Spec, model: Scalar) -> Iterator[Finding]:
         yield UNSUPPORTED_SETTING.at(model, message, suggestion(model, known), related=[(known, "its models")])
         return
     pools = (pool.text_or("gpu", "0") for pool in cluster.settings.maps("nodes"))
-    present = {gpu.rpartition(":")[0].lower() for gpu in pools if gpu != "0"}
-    if present != {model.lower()}:
+    present = {(name := gpu.rpartition(":")[0]).lower(): name for gpu in pools if gpu != "0"}
+    if present and "" not in present and model.lower() not in present:
+        message, advice = f"no node of `{cluster.name}` has `{model}` GPUs", f"it has {listed(present.values(), 'and')}"
+        yield NO_MATCHING_NODE.at(model, message, advice, related=[(cluster.settings.key("nodes"), "its nodes")])
+    elif present.keys() != {model.lower()}:
         yield UNPINNED_GPU_MODEL.at(
             model,
             f"nothing selects `{model}` nodes on `{cluster.name}`, so the job takes any GPU",
