@@ -40,7 +40,11 @@ class Recipe(NamedTuple):
     pins: tuple[str, ...]
     machines: tuple[str, ...] = ("x86_64",)
     build: Build | None = None
-    trains_on_gpu: bool = False  # through CuPy; the others are builds for the CPU
+    trains_on_gpu: bool = False  # through CuPy; the others train on the CPU, and use CuPy only for the probe
+
+    def pins_for(self, gpu: bool) -> list[Path]:
+        more = ("cupy", "cuda") if self.trains_on_gpu else ("cupy",)
+        return [_PINS / f"{name}.txt" for name in (*self.pins, *(more if gpu else ()))]
 
 
 _HOROVOD = Build(
@@ -77,7 +81,9 @@ class Environment(NamedTuple):
     @property
     def variables(self) -> dict[str, str]:
         """What a process needs in order to use it."""
+        # Open MPI from a wheel finds its files through a wrapper, which the daemons on other hosts do not pass.
         return _QUIET | {
+            **({"OPAL_PREFIX": str(self.bin.parent.resolve())} if _has_mpi_wheel(self.bin) else {}),
             "PATH": f"{self.bin}:{os.environ.get('PATH', os.defpath)}",
             "LD_LIBRARY_PATH": ":".join(filter(None, (*self.libraries, os.environ.get("LD_LIBRARY_PATH")))),
         }
@@ -98,7 +104,7 @@ def environment_for(framework: str, *, gpu: bool = False, progress: Progress = _
     if platform.system() != "Linux" or platform.machine() not in recipe.machines:
         here, fitting = f"{platform.system()} {platform.machine()}", " or ".join(recipe.machines)
         raise Unusable(f"the `{framework}` environment is for Linux on {fitting}, not {here}: run it there, {_OWN_WAY}")
-    pins = [_PINS / f"{name}.txt" for name in (*recipe.pins, *(("gpu",) if gpu else ()))]
+    pins = recipe.pins_for(gpu)
     contents = [*_requirements(pins), *(recipe.build[:2] if recipe.build else ())]
     folder = (
         cache_folder() / "environments" / f"{framework}-{hashlib.sha256(' '.join(contents).encode()).hexdigest()[:8]}"
@@ -118,7 +124,14 @@ def own_environment(python: str) -> Environment:
     found = shutil.which(Path(python) / "bin" / "python" if Path(python).is_dir() else python)
     if found is None:
         raise Unusable(f"--python: `{python}` is neither an interpreter nor the folder of an environment")
-    return Environment(Path(found).absolute())
+    path = Path(found).absolute()
+    return (
+        _environment_in(path.parent.parent)._replace(python=path) if _has_mpi_wheel(path.parent) else Environment(path)
+    )
+
+
+def _has_mpi_wheel(programs: Path) -> bool:
+    return (programs / "orterun_wrapper").exists()
 
 
 def _environment_in(folder: Path) -> Environment:

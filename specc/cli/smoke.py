@@ -1,0 +1,109 @@
+import json
+import signal
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from specc.cli.output import console, print_findings, say
+from specc.compiler import Compiler
+from specc.errors import Unusable
+from specc.report.text import printable, summary
+from specc.selection import existing, project_of, specs_for
+from specc.spec.expand import Variant, variants_of
+from specc.targets import TARGET_NAMES
+from specc.verdict import Verdict
+from specc.wording import counted, suggestion
+
+
+@click.command("smoke")
+@click.argument("paths", nargs=-1, type=click.Path(readable=False))
+@click.option("--target", type=click.Choice(TARGET_NAMES), help="Compile for this target.")
+@click.option("--job", "names", multiple=True, metavar="NAME", help="Run only this job, as of a matrix. Repeatable.")
+@click.option("--own-command", is_flag=True, help="Run the spec's own `setup` and `run`, from this folder.")
+@click.option(
+    "--max-processes", type=click.IntRange(1, 256), default=4, metavar="N", help="Scale down to N ranks. Default: 4."
+)
+@click.option(
+    "--timeout", type=click.IntRange(1), default=120, metavar="SECONDS", help="End a job after this. Default: 120."
+)
+@click.option("--python", metavar="PATH", help="An interpreter or environment that has the framework.")
+@click.option("--logs", type=click.Path(file_okay=False, path_type=Path), help="Keep each pod's output in this folder.")
+@click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", help="How to print the runs.")
+def command(
+    paths: tuple[str, ...],
+    target: str | None,
+    names: tuple[str, ...],
+    own_command: bool,
+    max_processes: int,
+    timeout: int,
+    python: str | None,
+    logs: Path | None,
+    form: str,
+) -> int:
+    """Run each compiled job on this machine, with the real framework.
+
+    A small trainer takes the place of `run`, and specc plays the operator's or scheduler's part. The first run of a
+    framework installs it in your cache folder.
+
+    \b
+    Examples:
+      specc smoke specs/resnet.yaml
+      specc smoke specs/resnet.yaml --target mpijob-v1 --format json
+      specc smoke specs/resnet.yaml --own-command --python .venv
+    """
+    from specc.smoke import report, runner, trial
+
+    files, verdict = existing(paths), Verdict()
+    compiler = Compiler(project_of(files), verdict, target)
+    specs = specs_for(compiler.project, files)
+    for _ in compiler.jobs(specs):
+        pass
+    if verdict.failed():
+        print_findings(verdict)
+        say(f"{summary(verdict)}; nothing was run")
+        return 1
+    options, outcomes = trial.Options(target, own_command, max_processes, timeout, python), []
+    for variant in _chosen(compiler, specs, names):
+        with _ending_in_order(), runner.run_folder() as folder:
+            prepared = trial.trial_of(variant, options, folder)
+            say(printable(f"running {variant.identity.name} as {prepared.job.spec.target}"))
+            outcomes.append(runner.run(prepared, timeout))
+            if logs:
+                runner.keep_logs(prepared, logs)
+        if form == "text":
+            console().print(report.rendered(outcomes[-1]))
+    failed = sum(bool(outcome.faults) for outcome in outcomes)
+    if form == "json":
+        print(json.dumps({"passed": not failed, "jobs": list(map(report.described, outcomes))}, indent=2))
+    if len(outcomes) > 1:
+        say(f"{len(outcomes) - failed} of {counted(len(outcomes), 'job')} passed")
+    return int(failed > 0)
+
+
+def _chosen(compiler: Compiler, specs: Sequence[Path], names: Sequence[str]) -> list[Variant]:
+    project = compiler.project
+    variants = [
+        variant
+        for path in specs
+        for variant in variants_of(compiler.reader.read(path), project.relative(path), project, compiler.target)
+        if variant.identity.active
+    ]
+    if not variants:
+        raise Unusable("there is nothing to run: every job here has `active: false`")
+    known = dict.fromkeys(variant.identity.name for variant in variants)
+    for name in names:
+        if name not in known:
+            raise Unusable(f"there is no active job `{name}`: {suggestion(name, known)}")
+    return [variant for variant in variants if not names or variant.identity.name in names]
+
+
+@contextmanager
+def _ending_in_order() -> Iterator[None]:
+    """A CI job that is cancelled cleans up as after Ctrl-C."""
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)

@@ -1,0 +1,64 @@
+"""A large job at a size that one machine can run, with as much of its shape as fits."""
+
+from functools import partial
+
+from specc.smoke.twin import in_every_section, roles_of, without
+from specc.source.tree import Map, mapping, number, scalar
+from specc.spec.build import build_spec
+from specc.spec.expand import Variant
+from specc.spec.model import Spec
+
+
+def size_of(spec: Spec) -> tuple[int, int]:
+    """Its training nodes and processes."""
+    trainers = [role for role in roles_of(spec) if role.trains]
+    nodes = sum(role.replicas.value for role in trainers)
+    return nodes, sum(role.replicas.value * role.processes.value for role in trainers)
+
+
+def scaled_down(variant: Variant, target: str | None, most: int) -> Spec:
+    """Scaling comes before the derived placeholders, so that `${{ world_size }}` is the one that runs."""
+    whole = build_spec(variant, target)
+    settings = _with_few_helpers(whole, variant.settings, most)
+    if size_of(whole)[1] <= most:
+        return build_spec(variant._replace(settings=settings), target)
+    if sets := settings.map("worker_sets"):
+        settings["worker_sets"] = mapping(sets.at, list(sets.items())[: most - 1])
+    candidates = []
+    for nodes in range(1, most + 1):
+        for per_node in range(1, most // nodes + 1):
+            capped = in_every_section(settings, partial(_capped, nodes=nodes, per_node=per_node))
+            candidates.append(build_spec(variant._replace(settings=capped), target))
+    return max((spec for spec in candidates if size_of(spec)[1] <= most), key=_likeness)
+
+
+def _likeness(spec: Spec) -> tuple[bool, bool, int, int]:
+    """Most faults show between nodes, and some only between the processes of one."""
+    nodes, processes = size_of(spec)
+    return nodes > 1, processes > nodes, processes, nodes
+
+
+def _with_few_helpers(spec: Spec, settings: Map, most: int) -> Map:
+    """Also without the counts that only repeat `nodes`."""
+    result, sections = without(settings, "expect"), without(settings.map("roles"))
+    for role in roles_of(spec):
+        if (section := sections.map(role.name)).has("replicas"):
+            sections[role.name] = changed = without(section, "replicas")
+            if not role.trains:
+                changed["replicas"] = number(min(role.replicas.value, most), role.replicas.at)
+    if sections:
+        result["roles"] = sections
+    return result
+
+
+def _capped(section: Map, nodes: int, per_node: int) -> Map:
+    result = without(section)
+    for key, cap in (("nodes", nodes), ("processes_per_node", per_node)):
+        if given := section.text(key):
+            result[key] = number(min(int(given), cap), given.at)
+    resources = section.map("resources")
+    if gpu := resources.text("gpu"):
+        model, colon, count = gpu.rpartition(":")
+        fewer = scalar(f"{model}{colon}{min(int(count), per_node)}", gpu.at)
+        result["resources"] = mapping(resources.at, {**resources, "gpu": fewer})
+    return result

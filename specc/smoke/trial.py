@@ -1,0 +1,140 @@
+"""A spec to the job that runs here, with a note for each way in which the two differ."""
+
+import json
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from specc.compiler import Job, compile_spec
+from specc.errors import Unusable
+from specc.frameworks import FRAMEWORKS
+from specc.frameworks.mpi import implementation_of
+from specc.smoke.environments import RECIPES, Environment, environment_for, own_environment
+from specc.smoke.machine import OWN_VARIABLES, Machine, has_module, require_launcher, visible_gpus
+from specc.smoke.scaling import scaled_down, size_of
+from specc.smoke.trainers import EXAMINER, TRAINERS, trainer_path
+from specc.smoke.twin import expectation, in_every_section, rebuilt, roles_of, trainer_arguments, with_run, without
+from specc.source.tree import Map, scalar
+from specc.spec.build import build_spec
+from specc.spec.expand import Variant
+from specc.spec.model import Spec
+from specc.wording import counted, listed
+
+
+class Options(NamedTuple):
+    target: str | None = None
+    own_command: bool = False
+    max_processes: int = 4
+    timeout: float = 120
+    python: str | None = None
+
+
+class Trial(NamedTuple):
+    job: Job
+    text: str  # what is run, and not `job` itself
+    machine: Machine
+    expected: dict[str, Any] | None  # of the trainer's ranks; None for the user's own command
+    scaled_from: tuple[int, int] | None  # nodes and processes
+    notes: tuple[str, ...]
+
+
+def trial_of(variant: Variant, options: Options, folder: Path) -> Trial:
+    """`folder` is empty, and this run's own."""
+    if sys.platform != "linux":
+        raise Unusable(f"`specc smoke` runs on Linux, and this is {sys.platform}: use a container or a CI job")
+    whole = build_spec(variant, options.target)
+    spec = scaled_down(variant, options.target, options.max_processes)
+    notes = _scaling_notes(whole, spec)
+    gpus = _gpus_for(spec, notes)
+    machine = Machine(_environment(spec, options, bool(gpus)), folder, options.own_command, gpus)
+    machine.prepare()
+    spec, expected = rebuilt(spec, _for_this_machine(spec, machine, notes)), None
+    if not options.own_command:
+        notes += _replaced_commands(spec)
+        roles = roles_of(spec)
+        expected = expectation(roles, on_gpus=bool(gpus))
+        trains_on_gpus = bool(gpus) and (options.python is not None or RECIPES[spec.framework].trains_on_gpu)
+        if gpus and not trains_on_gpus:
+            notes.append("each rank ran a kernel on its GPU, and trained on the CPU: --python names a build for GPUs")
+        if gpus and not has_module(machine.environment, "cupy"):
+            notes.append("whether each rank has a GPU of its own was not checked: that takes CuPy")
+        words = ["python", str(EXAMINER), json.dumps(expected), str(trainer_path(spec.framework))]
+        settings = with_run(spec, [*words, *trainer_arguments(spec, roles, trains_on_gpus)])
+        spec = rebuilt(spec, without(settings, "setup"))
+    job, _ = compile_spec(spec)
+    scaled_from = None if size_of(whole) == size_of(spec) else size_of(whole)
+    return Trial(job, job.text, machine, expected, scaled_from, tuple(notes))
+
+
+def _scaling_notes(whole: Spec, spec: Spec) -> list[str]:
+    def shape(spec: Spec) -> str:
+        nodes, processes = size_of(spec)
+        servers = [counted(role.replicas.value, "server") for role in roles_of(spec) if role.name in ("server", "ps")]
+        return " and ".join((f"{counted(processes, 'rank')} on {counted(nodes, 'node')}", *servers))
+
+    return [] if shape(whole) == shape(spec) else [f"scaled down from {shape(whole)} to {shape(spec)}"]
+
+
+def _gpus_for(spec: Spec, notes: list[str]) -> Sequence[str]:
+    roles = roles_of(spec)
+    needed = sum(role.replicas.value * role.resources.gpus.value for role in roles)
+    if not needed:
+        return ()
+    present = visible_gpus()
+    if not present:
+        reason = "this machine has none"
+    elif len(present) < needed:
+        reason = f"the run needs {needed} and this machine has {len(present)}, so lower --max-processes"
+    elif not all(role.resources.gpus.value for role in roles if role.trains):
+        reason = "only some of the training nodes ask for one"
+    else:
+        return present[:needed]
+    notes.append(f"GPUs were not checked: {reason}")
+    return ()
+
+
+def _environment(spec: Spec, options: Options, with_gpus: bool) -> Environment:
+    if options.python is None:
+        return environment_for(spec.framework, gpu=with_gpus)
+    environment = own_environment(options.python)
+    module = TRAINERS[spec.framework].module
+    if not options.own_command and not has_module(environment, module):
+        raise Unusable(f"{environment.python} has no `{module}`, which the {spec.framework} trainer needs")
+    if launcher := FRAMEWORKS[spec.framework].launcher:
+        require_launcher(environment, launcher)
+    return environment
+
+
+def _for_this_machine(spec: Spec, machine: Machine, notes: list[str]) -> Map:
+    """Without the settings that name what only the image or the cluster has."""
+
+    def without_own_variables(section: Map) -> Map:
+        result = without(section)
+        if "env" in section:
+            result["env"] = without(section.map("env"), *OWN_VARIABLES)
+        return result
+
+    roles = roles_of(spec)
+    settings = in_every_section(spec.settings, without_own_variables)
+    if replaced := sorted({name for role in roles for name in role.env} & OWN_VARIABLES):
+        notes.append(f"this machine's own settings took the place of {listed(replaced, 'and')}")
+    if any(role.volumes for role in roles):
+        notes.append("volumes were not mounted")
+    if spec.workdir:
+        settings["workdir"] = scalar(str(machine.workdir), spec.workdir.at)
+    if mpi := settings.map("mpi"):
+        settings["mpi"] = without(mpi, "launcher")
+        if (implementation := implementation_of(spec)) != "openmpi":
+            settings["mpi"] = without(mpi, "launcher", "implementation", "args")
+            notes.append(f"the launcher line for `{implementation}` was not checked: the one for Open MPI ran")
+    return settings
+
+
+def _replaced_commands(spec: Spec) -> list[str]:
+    skipped = [
+        *(["`setup`"] if spec.setup else []),
+        *(["the launcher line in `run`"] if spec.manual else []),
+        *(f"the command of `{role.name}`" for role in roles_of(spec) if role.has_own_command),
+    ]
+    return [f"{what} did not run: --own-command runs it" for what in skipped]
