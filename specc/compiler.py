@@ -15,7 +15,7 @@ from specc.rules.specs import DUPLICATE_JOB, UNEXPECTED_TOTAL, UNSUPPORTED_SETTI
 from specc.schema.check import check_manifest
 from specc.source.dump import dump_documents
 from specc.source.origin import Source, Span, locate
-from specc.source.tree import Map, Scalar
+from specc.source.tree import Map, Scalar, scalar
 from specc.spec.build import build_spec
 from specc.spec.expand import Variant, check_structure, variants_of
 from specc.spec.layers import Layered, SpecReader
@@ -29,6 +29,7 @@ from specc.targets.kubernetes.write_jobs import check_for_kubernetes
 from specc.targets.support import check_for_any_target
 from specc.verdict import Verdict
 from specc.wording import counted
+from specc.workload.counts import Number
 from specc.workload.model import Workload
 from specc.workload.totals import totals_of
 
@@ -152,6 +153,9 @@ class Compiler:
         job, findings = compile_spec(spec)
         self._report([*findings, *_check_expectations(job, with_replicas=self.target is None)], state)
         self.verdict.jobs += 1
+        # A job may consist of several objects, each with a name that no other job can have.
+        for name in {str(each.map("metadata").text("name")) for each in job.workload.documents[1:]} - {spec.name}:
+            self.claim_name(spec.identity._replace(stem=scalar(name, spec.at), revision=Number(1, spec.at)))
         return job
 
     def identities(self, paths: Iterable[Path]) -> Iterator[Identity]:

@@ -28,11 +28,16 @@ def torchrun_line(spec: Spec, role: RoleSpec, rendezvous: Sequence[str] = ()) ->
     nodes, processes = (scalar(str(count.value), count.at) for count in (spec.nodes, role.processes))
     return [
         *launcher,
-        stitch(("--nnodes=", nodes), nodes.at),
+        *(() if is_elastic(spec) else [stitch(("--nnodes=", nodes), nodes.at)]),
         stitch(("--nproc_per_node=", processes), processes.at),
         *rendezvous,
         *program,
     ]
+
+
+def is_elastic(spec: Spec) -> bool:
+    """The operator then gives `torchrun` a range of nodes, which a flag would override."""
+    return spec.cluster.system == "kubernetes" and spec.settings.map("kubernetes", "job", "spec").has("elasticPolicy")
 
 
 def node_command(spec: Spec, role: RoleSpec, rendezvous: Sequence[str] = ()) -> list[str]:

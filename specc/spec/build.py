@@ -49,6 +49,7 @@ def _sizes(settings: Map) -> Iterator[Node]:
 
 def _derived_values(trainers: list[RoleSpec]) -> dict[str, str]:
     values = {
+        "dollar": "$",  # filled in last, so that `${{ dollar }}{{` stays as text
         "nodes": str(sum(role.replicas.value for role in trainers)),
         "world_size": str(sum(role.replicas.value * role.processes.value for role in trainers)),
     }

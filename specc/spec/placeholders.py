@@ -14,7 +14,7 @@ from specc.wording import near_misses, shortened, suggestion
 
 OPENING = "${{"
 NAMES = ("name", "job")
-DERIVED = ("nodes", "world_size", "gpus_per_node", "gpu_ids")
+DERIVED = ("nodes", "world_size", "gpus_per_node", "gpu_ids", "dollar")
 _PLACEHOLDER = re.compile(r"\$\{\{\s*([^{}\n]*?)\s*\}\}|\$\{\{")
 _SHELL_KEYS = ("run", "setup")
 
@@ -78,7 +78,7 @@ def _fill_text(text: Scalar, values: Mapping[str, str], is_shell: bool) -> Scala
         if value is None:
             continue
         placeholder = text.part(*match.span())
-        if is_shell and value and not INERT.fullmatch(value):
+        if is_shell and isinstance(value, Scalar) and value and not INERT.fullmatch(value):
             raise Refusal(_unsafe(value, placeholder))
         cited = value if isinstance(value, Scalar) else scalar(value, placeholder.at)
         if match[0] == text:
@@ -94,9 +94,9 @@ def _is_quoted(text: Scalar) -> bool:
     return locate(text).text.startswith(("'", '"'))
 
 
-def _unsafe(value: str, placeholder: Scalar) -> Finding:
+def _unsafe(value: Scalar, placeholder: Scalar) -> Finding:
     return UNSAFE_MATRIX_VALUE.at(
-        value if isinstance(value, Scalar) else placeholder,
+        value,
         f"the shell would not take `{shortened(value)}` as one plain word",
         'write `run` as a list, or pass the value through `env` and use "$NAME"',
         related=[(placeholder, "placed into shell text here")],

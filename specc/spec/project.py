@@ -60,8 +60,9 @@ class Project(NamedTuple):
         return self.root / "generated"
 
     def relative(self, path: Path) -> str:
-        """A path from the root, with `/`; one outside the project stays as it is."""
-        return str(path).removeprefix(f"{self.root}{os.sep}").replace(os.sep, "/")
+        """A path from the root, with `/`; of one outside the project, only the name."""
+        text, root = str(path), str(self.root).rstrip(os.sep) + os.sep
+        return text[len(root) :].replace(os.sep, "/") if text.startswith(root) else path.name
 
     def spec_files(self) -> list[Path]:
         """Every file under `specs/` that makes jobs, so not the bases."""

@@ -44,6 +44,14 @@ def training_role(spec: Spec, name: str, replicas: Number, own: Map | None = Non
     return _role(spec, name, own, True, replicas, processes, resources)
 
 
+def master_and_workers(spec: Spec) -> tuple[RoleSpec, ...]:
+    """The master is one of the nodes."""
+    master = training_role(spec, "master", Number(1, spec.nodes.at))
+    if spec.nodes.value == 1:
+        return (master,)
+    return master, training_role(spec, "worker", Number(spec.nodes.value - 1, spec.nodes.at))
+
+
 def helper_role(spec: Spec, name: str, *, single: bool, light: bool) -> RoleSpec:
     """A role that does not train. It gets the spec's CPU and memory, or if `light`, only a little of them."""
     own = spec.settings.map("roles", name)

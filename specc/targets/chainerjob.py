@@ -8,7 +8,7 @@ from specc.frameworks.process import own_command
 from specc.rules.specs import CONFLICTING_SETTINGS
 from specc.source.tree import Map, mapping, scalar
 from specc.spec.model import Spec
-from specc.spec.roles import number_in, training_role
+from specc.spec.roles import master_and_workers, number_in, training_role
 from specc.targets.base import Draft, ManifestTarget, Roles
 from specc.targets.kubernetes.read_jobs import read_role, replicas_of, suffix_limit, workload_of
 from specc.targets.kubernetes.write_jobs import job_object
@@ -55,9 +55,7 @@ PLATFORM = Platform(
 
 
 def _roles(spec: Spec) -> Roles:
-    roles = [training_role(spec, "master", Number(1, spec.nodes.at))]
-    if spec.nodes.value > 1:
-        roles.append(training_role(spec, "worker", Number(spec.nodes.value - 1, spec.nodes.at)))
+    roles = list(master_and_workers(spec))
     sets = spec.settings.map("worker_sets")
     for name, _ in sets.entries():
         roles.append(training_role(spec, name, number_in(sets.map(name), "nodes", Number(1, name.at)), sets.map(name)))

@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Sequence
 
 from specc.findings import Finding
-from specc.frameworks.pytorch import node_command
+from specc.frameworks.pytorch import is_elastic, node_command
 from specc.rules.specs import UNSUPPORTED_SETTING
 from specc.source.tree import Map, scalar
 from specc.spec.model import Spec
-from specc.spec.roles import training_role
+from specc.spec.roles import master_and_workers, training_role
 from specc.targets.base import Draft, ManifestTarget, Roles
 from specc.targets.kubernetes.read_jobs import declared_port, kubeflow_workload, read_replica_specs, replicas_of
 from specc.targets.kubernetes.write_jobs import job_object, replica_spec, restarts_in_place, run_policy
 from specc.targets.kubernetes.write_pods import pod_template
-from specc.workload.counts import Count, Number, count_in
+from specc.workload.counts import Count, count_in
 from specc.workload.model import Workload
 from specc.workload.platform import Duty, Platform, RoleFacts
 from specc.workload.stage import Stage, StagedPod
@@ -49,10 +49,9 @@ PLATFORM = Platform(
 
 
 def _roles(spec: Spec) -> Roles:
-    master = training_role(spec, "master", Number(1, spec.nodes.at))
-    if spec.nodes.value == 1:
-        return (master,)
-    return master, training_role(spec, "worker", Number(spec.nodes.value - 1, spec.nodes.at))
+    if is_elastic(spec) and "master" not in spec.settings.map("roles"):
+        return (training_role(spec, "worker", spec.nodes),)
+    return master_and_workers(spec)
 
 
 def _check(spec: Spec, roles: Roles) -> Iterator[Finding]:

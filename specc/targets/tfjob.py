@@ -6,7 +6,7 @@ from specc.frameworks.process import own_command
 from specc.frameworks.tensorflow import PORT, TENSORFLOW, tf_config
 from specc.source.tree import Map
 from specc.spec.model import Spec
-from specc.spec.roles import training_role
+from specc.spec.roles import master_and_workers, training_role
 from specc.targets.base import Draft, ManifestTarget, Roles
 from specc.targets.kubernetes.read_jobs import declared_port, kubeflow_workload, read_replica_specs, replicas_of
 from specc.targets.kubernetes.write_jobs import job_object, replica_spec, restarts_in_place, run_policy
@@ -16,6 +16,7 @@ from specc.workload.platform import Duty, Platform, RoleFacts
 from specc.workload.stage import Stage, StagedPod
 
 _PORT_NAME = "tfjob-port"
+_KEYS = {"ps": "PS", "master": "Chief"}
 
 PLATFORM = Platform(
     title="TFJob",
@@ -37,7 +38,9 @@ PLATFORM = Platform(
 
 
 def _roles(spec: Spec) -> Roles:
-    return training_role(spec, "worker", spec.nodes), *TENSORFLOW.helpers(spec)
+    has_chief = "master" in spec.settings.map("roles")
+    trainers = master_and_workers(spec) if has_chief else (training_role(spec, "worker", spec.nodes),)
+    return *trainers, *TENSORFLOW.helpers(spec)
 
 
 def _write(spec: Spec, roles: Roles) -> list[Draft]:
@@ -48,11 +51,11 @@ def _write(spec: Spec, roles: Roles) -> list[Draft]:
         template = pod_template(
             spec, role, "tensorflow", own_command(spec, role), args=role.args, container_fields=ports
         )
-        replicas["PS" if role.name == "ps" else role.name.title()] = replica_spec(role, restart, template)
+        replicas[_KEYS.get(role.name, role.name.title())] = replica_spec(role, restart, template)
     # Where worker 0 coordinates parameter servers, the other workers serve it and never end.
-    has_servers = "PS" in replicas
+    one_decides = "PS" in replicas or "Chief" in replicas or spec.nodes.value == 1
     body = {
-        "successPolicy": None if has_servers or spec.nodes.value == 1 else "AllWorkers",
+        "successPolicy": None if one_decides else "AllWorkers",
         "runPolicy": run_policy(spec, backoff_limit),
         "tfReplicaSpecs": replicas,
     }

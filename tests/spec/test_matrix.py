@@ -138,3 +138,10 @@ def test_names_are_never_cut(work, settings, longest):
     assert about_the_name(longest + 1) == ["name-too-long"]
     assert about_the_name(longest) == about_the_name(longest - 3) == ["no-room-for-revision"]
     assert about_the_name(longest - 4) == []
+
+
+def test_the_opening_of_a_placeholder_can_be_written_as_text(work):
+    work.spec(env={"A": "${{ dollar }}{{ github.sha }}"})
+    assert env_of(work.compiled()[0], "Worker") == {"A": "${{ github.sha }}"}
+    work.spec(retries="${{ dollar }}{{ x }}")
+    assert work.rules() == ["invalid-value"]

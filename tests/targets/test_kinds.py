@@ -127,3 +127,24 @@ def test_mpi_runs_as_a_plain_job_on_one_node_only(work):
     assert "-np 2" in line_of(job, "worker")
     work.spec(target="job", nodes=2)
     assert work.rules() == ["unsuitable-target"]
+
+
+def test_the_other_roles_jobs_take_up_names_too(work):
+    work.spec(framework="mxnet", target="job", nodes=2)
+    work.spec("specs/other.yaml", name="demo-server", framework="mxnet", target="job")
+    assert work.rules() == ["duplicate-job"]
+
+
+def test_a_tensorflow_master_is_the_chief_and_one_of_the_nodes(work):
+    work.spec(framework="tensorflow", nodes=3, roles={"master": {}})
+    (job,) = work.compiled()
+    assert {name: role["replicas"] for name, role in roles_of(job).items()} == {"Chief": 1, "Worker": 2}
+    assert "successPolicy" not in job["spec"]
+
+
+def test_an_elastic_pytorch_job_has_no_master_and_no_fixed_node_count(work):
+    elastic = {"job": {"spec": {"elasticPolicy": {"minReplicas": 1, "maxReplicas": 4, "maxRestarts": 3}}}}
+    work.spec(framework="pytorch", nodes=2, retries=3, kubernetes=elastic)
+    (job,) = work.compiled()
+    assert {name: role["replicas"] for name, role in roles_of(job).items()} == {"Worker": 2}
+    assert line_of(job, "Worker") == "torchrun --nproc_per_node=1 train.py"

@@ -19,7 +19,7 @@ MERGE_KEYS = {
     "runtimePatches": "manager",
 }
 # These mean something even when they are empty.
-_KEPT_EMPTY = frozenset({"emptyDir", "labelSelector", "namespaceSelector"})
+_KEPT_EMPTY = frozenset({"emptyDir", "labelSelector", "namespaceSelector", "storageClassName"})
 _FREE_FORM = frozenset({"labels", "annotations", "nodeSelector", "matchLabels", "selector", "volumeAttributes"})
 # A controller that saves the object again drops these when false, and Argo CD then sees drift.
 _FALSE_BY_DEFAULT = frozenset({"readOnly", "hostNetwork", "hostIPC", "hostPID", "stdin", "stdinOnce", "tty"})
@@ -86,7 +86,11 @@ def finished(draft: dict[str, Any], at: Origin, key: str = "") -> Map:
                 result[name] = node
         elif key in _QUANTITY_MAPS or name == "sizeLimit":
             result[name] = scalar(canonical(str(node)), node.at)
-        elif key in _FREE_FORM or (node and not (name in _FALSE_BY_DEFAULT and node.lower() == "false")):
+        elif (
+            key in _FREE_FORM
+            or name in _KEPT_EMPTY
+            or (node and not (name in _FALSE_BY_DEFAULT and node.lower() == "false"))
+        ):
             result[name] = node
     return result
 

@@ -69,7 +69,7 @@ def check_for_kubernetes(spec: Spec, roles: Roles, platform: Platform) -> Iterat
     settings = spec.settings
     yield from ignored(spec, "notify", "Kubernetes sends no mail")
     yield from _check_queueing(spec, platform)
-    if any(role.image is None for role in roles):
+    if not platform.partial_pods and any(role.image is None for role in roles):
         yield MISSING_KEY.at(settings, f"a job on `{spec.target}` needs `image`", "add `image`, the container image")
     if spec.workdir and not spec.workdir.startswith("/"):
         yield INVALID_VALUE.at(spec.workdir, f"in a container `workdir` must be an absolute path, not `{spec.workdir}`")
