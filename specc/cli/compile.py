@@ -51,7 +51,7 @@ def command(
     if to_stdout or target:
         return _print_jobs(project, files, target, smoke)
     verdict = Verdict()
-    with tree.locked(project.root):
+    with tree.locked(project.root, lambda: say("waiting for another compile of this project")):
         return _update(Desired(project, Bases(project, base, verdict), verdict, smoke), files, check)
 
 

@@ -8,7 +8,7 @@ from specc.compiler import Compiler
 from specc.errors import Unusable
 from specc.gitops.run_state import jobs_in
 from specc.report.text import printable
-from specc.selection import existing, possible_namesakes, project_of
+from specc.selection import all_specs, existing, possible_namesakes, project_of
 from specc.source.files import shown
 from specc.spec.layers import SpecReader
 from specc.spec.model import Identity
@@ -66,3 +66,8 @@ def _no_such_job(project: Project, name: str) -> str:
     return printable(
         f"there is no job `{name}`; " + (f"did you mean `{misses[0]}`?" if misses else "`specc show` lists them")
     )
+
+
+def active_jobs(project: Project) -> list[Identity]:
+    reader = SpecReader(project)
+    return [job.identity for spec in all_specs(project) for job in jobs_in(reader, spec) if job.identity.active]

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -31,13 +31,17 @@ class Changes(NamedTuple):
 
 
 @contextmanager
-def locked(root: Path) -> Iterator[None]:
+def locked(root: Path, on_wait: Callable[[], None] = lambda: None) -> Iterator[None]:
     """One compile at a time. The lock is on the project's folder, so it leaves no file and dies with its process."""
     import fcntl
 
     descriptor = os.open(root, os.O_RDONLY)
     try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            on_wait()
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
         yield
     finally:
         os.close(descriptor)

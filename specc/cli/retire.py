@@ -1,0 +1,48 @@
+import click
+
+from specc.cli.connection import connection_options
+from specc.cli.output import say
+from specc.gitops.choosing import active_jobs, choose, project_for
+from specc.gitops.run_state import set_run_states
+from specc.gitops.runs import retirements
+from specc.report.text import printable
+
+
+@click.command("retire")
+@click.argument("arguments", metavar="[PATH|JOB]...", nargs=-1, type=click.Path(readable=False))
+@click.option("--finished", is_flag=True, help="Only the jobs that have succeeded or failed on their cluster.")
+@click.option("--cluster", metavar="NAME", help="Only the jobs on this cluster.")
+@connection_options
+def command(
+    arguments: tuple[str, ...], finished: bool, cluster: str | None, kubeconfig: str | None, context: str | None
+) -> None:
+    """Take jobs out of generated/, by setting `active: false` in their specs.
+
+    One job of a matrix gets it through `overrides`. Once this is pushed, Argo CD deletes the job with its logs,
+    even while it runs.
+
+    \b
+    Examples:
+      specc retire specs/resnet.yaml
+      specc retire sweep-0-01
+      specc retire --finished
+    """
+    if not arguments and not finished:
+        raise click.UsageError("name the specs or the jobs, or give --finished")
+    if (kubeconfig or context) and not finished:
+        raise click.UsageError("--kubeconfig and --context go with --finished; without it, running jobs retire too")
+    project = project_for(arguments)
+    jobs = choose(project, arguments, cluster) if arguments else active_jobs(project)
+    outcomes: dict[tuple[str, str], str] = {}
+    if finished:
+        from specc.live import jobs as live
+
+        reports = live.finished(project, kubeconfig, context, cluster)
+        # By full name, so that the end of one run does not retire the next.
+        outcomes = {(each.job.cluster.name, each.job.name): f"{each.progress.state} and " for each in reports}
+        jobs = [job for job in jobs if (job.cluster, job.name) in outcomes]
+    set_run_states(project, list(retirements(jobs)))
+    for job in jobs:
+        outcome = f"{outcomes.get((job.cluster, job.name), '')}is retired{'' if job.active else ' already'}"
+        say(printable(f"{job.spec}: `{job.name}` on `{job.cluster}` {outcome}"))
+    say("`specc plan` shows what this stops" if jobs else "no active job has finished")
