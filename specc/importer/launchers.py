@@ -1,0 +1,95 @@
+"""A launcher line taken apart into `run` and `mpi`, where specc's own line would do the same."""
+
+import shlex
+from collections.abc import Callable, Sequence
+
+from specc.importer.outcome import ADDED, CHANGED, Data, Difference, Draft
+from specc.importer.words import run_setting
+from specc.importer.workloads import has_option, words_of_option
+from specc.source.shell import Command
+from specc.source.tree import Scalar
+from specc.workload.launchers import Launch, read_launch
+from specc.workload.options import Option
+
+_OPEN_MPI_ONLY = ("allow-run-as-root", "mca", "x", "oversubscribe", "tag-output", "display-map")
+_RENDEZVOUS = {"node-rank": "$(RANK)", "master-addr": "$(MASTER_ADDR)", "master-port": "$(MASTER_PORT)"}
+
+
+def launch_of(words: Sequence[Scalar]) -> Launch | None:
+    launch = read_launch(Command(tuple(words), {})) if words else None
+    return launch if launch and launch.program and ":" not in launch.program else None
+
+
+def implementation_of(launch: Launch) -> str | None:
+    """As far as the flags give it away."""
+    return "openmpi" if launch.options.last(*_OPEN_MPI_ONLY) else None
+
+
+def lifted_mpi(
+    launch: Launch,
+    per_node: int,
+    ranks: int,
+    line_for: Callable[[Data], Launch | None],
+    may_forward: Callable[[str], bool],
+) -> Draft | None:
+    """`line_for` gives the line that specc writes for some settings."""
+    if launch.family != "mpirun" or not launch.options.complete or (launch.ranks and launch.ranks.value != ranks):
+        return None
+    if launch.per_node and launch.per_node.value != per_node:
+        return None
+    # Without a path these are two names of one program.
+    settings: Data = {"run": run_setting(launch.program), "mpi": {"launcher": str(launch.word)}}
+    settings["mpi"] = {} if launch.word in ("mpirun", "mpiexec") else settings["mpi"]
+    if (bare := line_for(settings)) is None:
+        return None
+    derived = ("np", "npernode")
+    kept = [each for each in launch.options.given if each.name not in derived and not _is_in(each, bare)]
+    settings["mpi"] |= {"args": [word for option in kept for word in words_of_option(option)]} if kept else {}
+    line = line_for(settings)
+    if line is None or line.program != launch.program:
+        return None
+    dropped = [option for option in launch.options.given if not _is_in(option, line)]
+    added = [option for option in line.options.given if not _is_in(option, launch)]
+    if any(option.name not in derived for option in dropped):
+        return None
+    if not all(may_forward(option.value) for option in added if option.name == "x"):
+        return None
+    return Draft(settings, _line_differences(launch, line, added, dropped))
+
+
+def lifted_torchrun(
+    launch: Launch, per_node: int | None, nodes: int, line_for: Callable[[Data], Launch | None]
+) -> Draft | None:
+    """Flags that only repeat what the job tells `torchrun` anyway are left out."""
+    options, program = launch.options, list(map(str, launch.program))
+    if launch.family != "torchrun" or launch.word not in ("torchrun", "torch.distributed.run") or per_node is None:
+        return None
+    for option in options.given:
+        implied = {"nnodes": str(nodes), **_RENDEZVOUS}.get(option.name) == option.value
+        if not (implied or option.name in ("npernode", "module", "no-python", *["standalone"] * (nodes == 1))):
+            return None
+    interpreter = "python" if launch.word == "torchrun" else str(launch.words[0])
+    if not options.last("no-python"):
+        program = [interpreter, *(["-m"] if options.last("module") else []), *program]
+    settings = {"run": run_setting(program), "processes_per_node": per_node}
+    line = line_for(settings)
+    if line is None or line.program != launch.program:
+        return None
+    if options.last("nnodes") and not line.options.last("nnodes"):
+        return None  # it pins the size of an elastic job
+    added = [option for option in line.options.given if not _is_in(option, launch)]
+    dropped = [option for option in options.given if not _is_in(option, line)]
+    return Draft(settings, _line_differences(launch, line, added, dropped))
+
+
+def _is_in(option: Option, launch: Launch) -> bool:
+    return has_option(launch.options.given, option)
+
+
+def _line_differences(old: Launch, new: Launch, added: list[Option], dropped: list[Option]) -> list[Difference]:
+    def spelt(options: list[Option]) -> str:
+        return shlex.join(word for option in options for word in words_of_option(option))
+
+    found = [Difference(CHANGED, f"`{old.word}` is now `{new.word}`")] * (old.word != new.word)
+    found += [Difference(CHANGED, f"`{spelt(dropped)}` is left out: it follows from the job's size")] * bool(dropped)
+    return found + [Difference(ADDED, f"`{spelt(added)}` on the launcher line")] * bool(added)

@@ -1,0 +1,130 @@
+"""A hand-written job as the current API version would store it, which is what a spec is compared with."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from specc.errors import Refusal
+from specc.importer.kinds import KINDS, Kind
+from specc.importer.outcome import CHANGED, LOST, CannotImport, Difference
+from specc.rules.inputs import UNKNOWN_KEY
+from specc.schema.check import check_manifest
+from specc.source.origin import Span
+from specc.source.tree import Map, Node, Seq, mapping, scalar
+from specc.targets import REGISTRY, load_target
+from specc.targets.base import ManifestTarget
+from specc.targets.kubernetes.drafts import finished, verbatim
+from specc.workload.model import Role, Workload
+
+_NOW_IN_RUN_POLICY = (
+    "cleanPodPolicy",
+    "backoffLimit",
+    "activeDeadlineSeconds",
+    "ttlSecondsAfterFinished",
+    "schedulingPolicy",
+)
+_SHARED_DEFAULTS = {"spec.suspend": "false", "spec.runPolicy.suspend": "false"}
+# What `kubectl get` prints of one particular object.
+_OF_THE_SERVER = ("uid", "resourceVersion", "generation", "creationTimestamp", "managedFields", "selfLink")
+_LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
+_CONTROLLER_LABELS = (
+    "controller-uid",
+    "job-name",
+    "batch.kubernetes.io/controller-uid",
+    "batch.kubernetes.io/job-name",
+)
+
+
+class Original(NamedTuple):
+    job: Workload
+    kind: Kind
+    roles: Mapping[str, Role]  # by the spec's names
+    differences: list[Difference]
+
+
+def prepared(written: Workload) -> Original:
+    """Raises `Refusal` for a value that the API server would refuse."""
+    target, kind, differences = load_target(written.target), KINDS[written.target], list[Difference]()
+    assert isinstance(target, ManifestTarget)
+    for role in written.roles:
+        if role.replicas.value is None and not written.platform.partial_pods:
+            raise CannotImport(f"it does not say how many `{role.name}` pods there are: give `replicas` as a number")
+    documents = []
+    for document in written.documents:
+        document = _copied(document)
+        differences += _without_server_fields(document)
+        if document.text("kind") == REGISTRY[target.name].kind:
+            differences += _upgraded(document, target, kind)
+            differences += _without_unknown_fields(document, target)
+            _without_defaults(document, {**_SHARED_DEFAULTS, **kind.defaults})
+        documents.append(finished(verbatim(document), document.at))
+    job = target.read(documents[0], documents)
+    if job is None:
+        raise CannotImport("without its unknown fields it is no training job")
+    return Original(job, kind, kind.roles(job), differences)
+
+
+def _copied(node: Node) -> Any:
+    """With no part shared, as anchors share them."""
+    if isinstance(node, Map):
+        return mapping(node.at, ((key, _copied(value)) for key, value in node.items()))
+    if isinstance(node, Seq):
+        copy = Seq(map(_copied, node))
+        copy.at = node.at
+        return copy
+    return node
+
+
+def _without_server_fields(document: Map) -> list[Difference]:
+    metadata, spec = document.map("metadata"), document.map("spec")
+    places = [(document, ("status",)), (metadata, _OF_THE_SERVER), (metadata.map("annotations"), (_LAST_APPLIED,))]
+    if "uid" in metadata and not spec.flag("manualSelector") and "template" in spec:
+        labels = metadata.map("labels"), spec.map("template", "metadata", "labels")
+        places += [(spec, ("selector",)), *((each, _CONTROLLER_LABELS) for each in labels)]
+    dropped = [key for holder, keys in places for key in keys if holder.pop(key, None)]
+    return [Difference(CHANGED, "what the API server had filled in, such as `status`, is left out")] * bool(dropped)
+
+
+def _without_defaults(document: Map, defaults: Mapping[str, str]) -> None:
+    for path, default in defaults.items():
+        *parents, key = path.split(".")
+        if document.map(*parents).text(key) == default:
+            del document.map(*parents)[key]
+
+
+def _upgraded(document: Map, target: ManifestTarget, kind: Kind) -> list[Difference]:
+    version, current, spec = document.text("apiVersion"), REGISTRY[target.name].api_version, document.map("spec")
+    is_retired = version in target.retired
+    if is_retired:
+        document["apiVersion"] = scalar(current, document["apiVersion"].at)
+        if kind.upgrade:
+            kind.upgrade(spec)
+    # MPIJob v1 still takes `cleanPodPolicy` in its old place.
+    if is_retired or ("cleanPodPolicy" in spec and not _is_unknown(document, target, spec, "cleanPodPolicy")):
+        moved = {
+            key: spec.pop(key) for key in (_NOW_IN_RUN_POLICY if is_retired else ["cleanPodPolicy"]) if key in spec
+        }
+        spec["runPolicy"] = mapping(spec.at, moved | spec.map("runPolicy"))
+    return [Difference(CHANGED, f"the retired `{version}` is now `{current}`")] * is_retired
+
+
+def _is_unknown(document: Map, target: ManifestTarget, holder: Map, key: str) -> bool:
+    return any(finding.span == holder.key(key).at for finding in check_manifest(target.name, document))
+
+
+def _without_unknown_fields(document: Map, target: ManifestTarget) -> list[Difference]:
+    """The API server refuses or drops them, so no job has ever run with them."""
+    unknown = {finding.span for finding in check_manifest(target.name, document) if finding.rule is UNKNOWN_KEY}
+    title = target.platform.title
+    lost = [Difference(LOST, f"`{span.text}` of line {span.line}: {title} has no such field there") for span in unknown]
+    _drop(document, unknown)
+    if faults := check_manifest(target.name, document):
+        raise Refusal(*faults)
+    return sorted(lost)
+
+
+def _drop(node: Node, keys: set[Span]) -> None:
+    if isinstance(node, Map):
+        for key in [key for key in node if getattr(key, "at", None) in keys]:
+            del node[key]
+    for child in node.values() if isinstance(node, Map) else node if isinstance(node, Seq) else ():
+        _drop(child, keys)

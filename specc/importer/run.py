@@ -1,0 +1,142 @@
+"""One file to specs, each checked by compiling the very text that is handed out."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from specc import sniffing
+from specc.compiler import Compiler
+from specc.errors import Refusal
+from specc.findings import ERROR, NOTE, Finding
+from specc.importer.batch import draft_of_batch
+from specc.importer.containers import draft_of_container
+from specc.importer.manifests import draft_of_manifest
+from specc.importer.outcome import CHANGED, LOST, CannotImport, Difference, Draft
+from specc.importer.schedulers import SCHEDULERS
+from specc.importer.trial import Trial
+from specc.importer.writing import spec_text
+from specc.reading import objects_in, read_objects, read_script, script_targets
+from specc.report.text import printable
+from specc.rules.base import Context
+from specc.rules.inputs import UNKNOWN_KEY
+from specc.rules.lifecycle import RETIRED_API_VERSION
+from specc.rules.registry import check_workload
+from specc.source.load import load_documents
+from specc.source.origin import Source
+from specc.source.tree import Map
+from specc.spec.project import SPEC_SUFFIXES, Cluster, Project, implicit_cluster
+from specc.targets import system_of
+from specc.verdict import Verdict
+from specc.workload.model import Workload
+
+
+class Imported(NamedTuple):
+    title: str  # of the original job
+    verdict: Verdict  # its errors and warnings, and those that only the spec has
+    name: str = ""
+    text: str = ""  # empty if there is no spec
+    differences: tuple[Difference, ...] = ()
+    refusal: str = ""
+
+    @property
+    def failed(self) -> bool:
+        return not self.text or self.verdict.failed() or any(each.verb is LOST for each in self.differences)
+
+
+class Importer(NamedTuple):
+    project: Project
+    chosen: Cluster | None = None
+
+    def specs_from(self, source: Source) -> Iterator[Imported]:
+        """Raises `Refusal` for broken text, and `CannotImport` if it holds no job."""
+        if sniffing.is_spec(source.text):
+            raise CannotImport("this is a spec already")
+        is_script = sniffing.is_script(source.text) and not source.name.lower().endswith(SPEC_SUFFIXES)
+        yield from self._from_script(source) if is_script else self._from_manifests(source)
+
+    def _from_script(self, source: Source) -> Iterator[Imported]:
+        stem = source.path.stem if source.path else "imported"
+        # A scheduler's script may start a container, which is then one of its commands.
+        for target in sorted(script_targets(source.text), key=lambda target: target.name not in SCHEDULERS):
+            trial = self._trial_for(target.name)
+            drafter = draft_of_batch if target.name in SCHEDULERS else draft_of_container
+            if jobs := read_script(source, target, trial.cluster.settings):
+                for job in jobs:
+                    findings = check_workload(job, Context(trial.cluster))
+                    yield self._imported(job, findings, trial, partial(drafter, job, trial, stem), [])
+                return
+        raise CannotImport("it has no `#SBATCH` or `#$` line, and no `docker run` that trains")
+
+    def _from_manifests(self, source: Source) -> Iterator[Imported]:
+        try:
+            documents = load_documents(source)
+        except Refusal:
+            if sniffing.template_in(source) is None:
+                raise
+            documents = []
+        objects = objects_in(documents)
+        if sniffing.template_in(source) and (not objects or any(map(sniffing.is_templated, objects))):
+            raise CannotImport("this is a template: import what it renders, with `helm template . | specc import -`")
+        readings = list(read_objects(objects))
+        if not readings:
+            raise CannotImport("it holds no training job of a kind that specc knows")
+        # A reader may have rebuilt its document, but not the key that names its kind.
+        carried = {id(document["kind"]) for reading in readings for document in reading.workload.documents}
+        companions = [_companion(each) for each in objects if id(each["kind"]) not in carried]
+        for job, findings in readings:
+            trial = self._trial_for(job.target)
+            findings = [*findings, *check_workload(job, Context(trial.cluster, objects))]
+            yield self._imported(job, findings, trial, partial(draft_of_manifest, job, trial), companions)
+            companions = []
+
+    def _trial_for(self, target: str) -> Trial:
+        system, project = system_of(target), self.project
+        candidates = (self.chosen, project.default_cluster, *project.clusters.values())
+        suitable = [each for each in candidates if each and each.system == system]
+        if self.chosen and self.chosen.system != system:
+            raise CannotImport(f"`{self.chosen.name}` is no cluster of type `{system}`")
+        if not suitable or not project.clusters:
+            return Trial(project._replace(clusters={}, default_cluster=None), implicit_cluster(system))
+        able = (each for each in suitable if each is self.chosen or not each.targets or target in each.targets)
+        return Trial(project, next(able, suitable[0]))
+
+    def _imported(
+        self, job: Workload, findings: list[Finding], trial: Trial, drafter: Callable[[], Draft], more: list[Difference]
+    ) -> Imported:
+        verdict = Verdict()
+        # That the version is retired is the one mistake that importing is meant to mend.
+        verdict.add(
+            (each for each in findings if each.severity is not NOTE and each.rule is not RETIRED_API_VERSION),
+            self.project,
+        )
+        outcome = Imported(f"{job.platform.title} `{job.name}`" if job.name else job.platform.title, verdict)
+        if any(finding.rule.fatal and finding.rule is not UNKNOWN_KEY for finding in verdict.findings):
+            return outcome._replace(refusal="mend the errors above first; `specc validate --fix` knows some of them")
+        try:
+            settings, differences = drafter()
+        except Refusal as refusal:
+            verdict.add(finding for finding in refusal.findings if finding.span.source.text)
+            return outcome._replace(refusal=str(refusal))
+        except CannotImport as error:
+            return outcome._replace(refusal=str(error))
+        differences += more
+        if self.project.clusters and not trial.project.clusters:
+            differences.append(
+                Difference(CHANGED, f"the project needs a cluster of type `{trial.cluster.system}` for it")
+            )
+        lost = [f"Not carried over: {printable(each.text)}" for each in differences if each.verb is LOST]
+        text = spec_text(settings, lost)
+        self._check(text, trial, trial.compile(settings).text, verdict)
+        return outcome._replace(name=settings["name"], text=text, differences=tuple(differences))
+
+    def _check(self, text: str, trial: Trial, wanted: str, verdict: Verdict) -> None:
+        own = Verdict()
+        jobs = list(Compiler(trial.project, own).jobs_of(trial.project.specs / "-", Source("the imported spec", text)))
+        assert [job.text for job in jobs] == [wanted], "the spec's text does not say what its settings did"
+        known = {finding.rule for finding in verdict.findings}
+        verdict.add(finding for finding in own.findings if finding.severity is ERROR and finding.rule not in known)
+
+
+def _companion(document: Map) -> Difference:
+    name = document.map("metadata").text("name")
+    return Difference(LOST, f"the {document['kind']} `{name}`: a spec holds only its job, so apply it separately")

@@ -1,0 +1,88 @@
+"""Compiling settings that are still being guessed, and cutting them down to those that matter."""
+
+import copy
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from specc.compiler import Job, compile_spec
+from specc.errors import Refusal
+from specc.importer.outcome import Data
+from specc.source.load import kind_of
+from specc.source.origin import Source
+from specc.source.tree import Map, Node, mapping, scalar, sequence
+from specc.spec.build import build_spec
+from specc.spec.expand import check_structure, variants_of
+from specc.spec.layers import Layered, merge
+from specc.spec.placeholders import OPENING
+from specc.spec.project import Cluster, Project
+
+_NOWHERE = Source("the imported spec", "").start
+# Sections whose keys may each be what specc would choose anyway.
+_SECTIONS = ("resources", "mpi", "ssh", "roles", "worker_sets", "sge", "slurm", "docker")
+_GROUPS = ("roles", "worker_sets")
+
+
+class Trial(NamedTuple):
+    """Where the spec is going to live."""
+
+    project: Project
+    cluster: Cluster
+
+    @property
+    def placement(self) -> Data:
+        return {"cluster": self.cluster.name} if self.project.clusters else {}
+
+    def compile(self, settings: Data) -> Job:
+        """Raises `Refusal` where there is no job."""
+        own = tree_of(without_placeholders(settings))
+        assert isinstance(own, Map)
+        layered = Layered(own, merge(Map(), own), ())
+        if faults := [finding for finding in check_structure(layered, self.project) if finding.rule.fatal]:
+            raise Refusal(*faults)
+        (variant,) = variants_of(layered, "", self.project, None, None)
+        return compile_spec(build_spec(variant))[0]
+
+    def shortest(self, settings: Data) -> Data:
+        """Without every key whose absence gives the same output, so that no default is known in two places."""
+        wanted = self.compile(settings)
+        for path in list(_optional_keys(settings, ())):
+            shorter = holder = copy.deepcopy(settings)
+            for key in path[:-1]:
+                holder = holder[key]
+            del holder[path[-1]]
+            try:
+                job = self.compile(shorter)
+            except Refusal:
+                continue
+            if job.output == wanted.output and job.spec.cluster.name == wanted.spec.cluster.name:
+                settings = shorter
+        return settings
+
+
+def _optional_keys(section: Data, path: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
+    """What a role says comes first: of two ways to say one thing, the top-level one stays."""
+    for key in sorted(section, key=lambda key: key not in _GROUPS):
+        if isinstance(section[key], dict) and (key in _SECTIONS or (len(path) == 1 and path[0] in _GROUPS)):
+            yield from _optional_keys(section[key], (*path, key))
+        if path or key not in ("version", "name", "framework"):
+            yield (*path, key)
+
+
+def without_placeholders(value: Any) -> Any:
+    """An original's `${{` is text."""
+    if isinstance(value, dict):
+        return {without_placeholders(key): without_placeholders(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [without_placeholders(item) for item in value]
+    return str(value).replace(OPENING, "${{ dollar }}{{") if isinstance(value, str) else value
+
+
+def tree_of(value: Any) -> Node:
+    if isinstance(value, dict):
+        return mapping(_NOWHERE, ((scalar(key, _NOWHERE), tree_of(item)) for key, item in value.items()))
+    if isinstance(value, list):
+        return sequence(_NOWHERE, map(tree_of, value))
+    if isinstance(value, str):
+        return scalar(value, _NOWHERE)
+    text = "null" if value is None else str(value).lower()
+    return scalar(text, _NOWHERE, kind_of(text))
