@@ -39,7 +39,9 @@ def needs_of(job: Workload, cluster: Cluster) -> list[Need]:
 
 def _allocation(role: Role) -> Need:
     main, gpus = role.pod.main, role.pod.gpus
-    amounts = {name: amount for name, amount in _requests(main).items() if name in ("cpu", "memory")}
+    # Docker refuses a limit of more cores than the host has, but takes any limit on memory.
+    asked = _amounts({name: text for name, text in main.limits.items() if name == "cpu"} | dict(main.requests))
+    amounts = {name: amount for name, amount in asked.items() if name in ("cpu", "memory")}
     if gpus.value:
         amounts[ANY_GPU] = Amount(gpus.value, gpus.at)
     return Need(role, role.replicas.value or 0, amounts, unchecked=("the GPU count",) * (gpus.value is None))

@@ -3,11 +3,12 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from specc.findings import Finding
+from specc.findings import ERROR, WARNING, Finding
 from specc.fit.needs import ANY_GPU, Need, needs_of
 from specc.fit.packing import Nodes, Pods, packs, room_for
 from specc.fit.profile import Pool, has_other_model, profile_of, untolerated_taint
 from specc.rules.fit import NO_MATCHING_NODE, NODE_TOO_SMALL, QUOTA_EXCEEDED, TOO_FEW_NODES
+from specc.source.origin import locate
 from specc.spec.project import PROJECT_FILE, Cluster
 from specc.wording import counted, listed
 from specc.workload.model import Workload
@@ -19,7 +20,7 @@ _POD_SLOTS = "pods"
 
 
 class Placement:
-    """One job on one cluster. It has no `findings` unless it is certain that the job can never start."""
+    """One job on one cluster. It has no `findings` unless they are certain."""
 
     def __init__(self, job: Workload, cluster: Cluster) -> None:
         self.job, self.cluster = job, cluster
@@ -29,7 +30,7 @@ class Placement:
         # Batch schedulers count hosts, so there each replica takes a node of its own.
         self.shares_nodes = job.platform.system == "kubernetes"
         self.proved: bool | None = True
-        self.findings = [*self._check_nodes(), *self._check_quota()]
+        self.findings = [*self._check_nodes(), *self._check_quota(), *self._check_memory_limit()]
 
     def _check_nodes(self) -> Iterator[Finding]:
         pools = self.profile.pools
@@ -63,10 +64,30 @@ class Placement:
                     related=[(first, "on each"), (self.cluster.settings.map("quota")[name], "the quota")],
                 )
 
-    def summary(self) -> str:
+    def _check_memory_limit(self) -> Iterator[Finding]:
+        sizes = [(self.profile.capacity(pool, "memory"), pool) for pool in self.profile.pools]
+        if self.shares_nodes or not sizes or any(size is None for size, _ in sizes):
+            return
+        most, pool = max(sizes, key=lambda each: each[0] or 0)
+        for need in self.needs:
+            limit = need.role.pod.main.limits.get("memory")
+            if limit and "memory" not in need.amounts and (asked := parse_quantity(limit) or 0) > (most or 0):
+                yield NODE_TOO_SMALL.at(
+                    limit,
+                    f"the job may use {self._words('memory', asked)}, "
+                    f"and no node of `{self.cluster.name}` has more than {_figure('memory', most or 0)}",
+                    "lower it: a job that does use this much takes the host down with it",
+                    related=[(pool.cite("memory"), "the most on one node")],
+                    severity=WARNING,
+                )
+
+    def summary(self) -> str | None:
         if self.findings:
-            return f"never starts: {self.findings[0].message}"
+            first = self.findings[0]
+            return f"{'never starts' if first.severity is ERROR else 'starts, but'}: {first.message}"
         pools, gpus = self.profile.pools, self._total(ANY_GPU)
+        if not pools and not self._quota():
+            return None
         offered = sum(
             pool.number * amount
             for pool in pools
@@ -151,15 +172,15 @@ class Placement:
             return self._too_small(need, pools, narrowed=False)
         unmet = {key: need.selector[key] for key in keys}
         values = dict.fromkeys(pool.labels[keys[0]] for pool in pools if keys[0] in pool.labels)
+        labels = listed((f"{key}={value}" for key, value in unmet.items()), "and")
+        # A label that a GPU model brings was typed in the project file, and the job only names the model.
+        label = unmet[keys[0]]
+        of_model = locate(label).source is locate(nodes).source
         return NO_MATCHING_NODE.at(
-            unmet[keys[0]],
-            f"no node of `{name}` that could hold {self._one(need)} has the {'label' + 's' * (len(unmet) > 1)} "
-            + listed((f"{key}={value}" for key, value in unmet.items()), "and"),
-            f"there `{keys[0]}` is {listed(values)}" if values else f"remove it, or correct `nodes` in {PROJECT_FILE}",
-            related=[
-                (nodes, "its nodes"),
-                (need.role.pod.gpus if need.role.pod.gpus.value else None, "for these GPUs"),
-            ],
+            need.role.pod.gpus if of_model else label,
+            f"no node of `{name}` that could hold {self._one(need)} has the label{'s' * (len(unmet) > 1)} {labels}",
+            f"there `{keys[0]}` is {listed(values)}" if values else f"change it, or correct `nodes` in {PROJECT_FILE}",
+            related=[(label, "the model's label"), (nodes, "its nodes")],
         )
 
     def _too_small(self, need: Need, pools: Sequence[Pool], narrowed: bool) -> Finding:

@@ -3,15 +3,13 @@
 import json
 import secrets
 import socket
-import ssl
 import subprocess
 import tempfile
 import time
-import urllib.error
-import urllib.request
 from contextlib import ExitStack
 from pathlib import Path
 
+import urllib3
 import yaml
 
 from tests.support import needs
@@ -24,11 +22,11 @@ def free_ports(count):
         return [stack.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for _ in range(count)]
 
 
-def wait_for(condition, what, seconds=180):
+def wait_for(condition, what, seconds=180, pause=0.1):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
-        time.sleep(0.1)
+        time.sleep(pause)
     return result
 
 
@@ -77,14 +75,8 @@ class ApiServer:
         """The HTTP status and the answer. A body that is text is sent as it is."""
         data = None if body is None else (body if isinstance(body, str) else json.dumps(body)).encode()
         headers = {"Authorization": f"Bearer {self.token}", "Content-Type": content_type}
-        try:
-            response = self.opener.open(
-                urllib.request.Request(self.url + path, data, headers, method=method), timeout=120
-            )
-        except urllib.error.HTTPError as error:
-            response = error
-        with response:
-            text = response.read().decode()
+        response = self.connections.request(method, self.url + path, body=data, headers=headers)
+        text = response.data.decode()
         return response.status, json.loads(text) if text.startswith("{") else text
 
     def apply(self, text, dry_run=False):
@@ -122,8 +114,7 @@ class ApiServer:
             *("--authorization-mode=RBAC", "--service-account-issuer=https://127.0.0.1", "--allow-privileged"),
             *(f"--service-account-key-file={key}", f"--service-account-signing-key-file={key}"),
         )
-        secure = urllib.request.HTTPSHandler(context=ssl.create_default_context(cafile=certificate))
-        self.opener = urllib.request.build_opener(urllib.request.ProxyHandler({}), secure)
+        self.connections = urllib3.PoolManager(ca_certs=str(certificate), timeout=120, retries=False)
         wait_for(lambda: self._serves("/readyz") and self._serves("/api/v1/namespaces/default"), "the API server")
 
     def _config(self, user, token):
@@ -146,8 +137,13 @@ class ApiServer:
         ).read_text()
         try:
             return self.request("GET", path)[0] == 200
-        except OSError:
+        except urllib3.exceptions.HTTPError:
             return False
+
+    def _lists(self, collection):
+        version, _, plural = collection.rpartition("/")
+        status, answer = self.request("GET", version)
+        return status == 200 and any(each["name"] == plural for each in answer["resources"])
 
     def _install(self):
         collections = []
@@ -160,4 +156,5 @@ class ApiServer:
             spec = answer["spec"]
             collections.append(f"/apis/{spec['group']}/{spec['versions'][0]['name']}/{spec['names']['plural']}")
         wait_for(lambda: all(map(self._serves, collections)), "the CRDs")
+        wait_for(lambda: all(map(self._lists, collections)), "the CRDs to be discoverable")
         self.request("POST", "/api/v1/namespaces/default/serviceaccounts", {"metadata": {"name": "default"}})

@@ -1,6 +1,7 @@
 """A namespace of a test's own on the real API server. No operator or kubelet runs there, so the test plays them."""
 
 import itertools
+from contextlib import contextmanager
 from datetime import UTC, datetime
 
 import yaml
@@ -34,17 +35,20 @@ class Namespace:
         assert status in (201, 409), answer
         return answer
 
+    def all_like(self, document):
+        return self.server.request("GET", path_of(document, self.name))[1]["items"]
+
     def delete(self, live):
         status, answer = self.server.request("DELETE", f"{self._path(live)}?propagationPolicy=Background")
         assert status == 200, answer
 
     def sync(self, work):
-        """Compiles and creates the project's jobs. Returns each job's first object, by name."""
+        """Compiles and creates the project's jobs. Returns each new job's first object, by name."""
         result = work.specc("compile")
         assert result.status == 0, result.stderr
         files = [text for name, text in work.generated().items() if name.endswith(".yaml") and "argocd/" not in name]
         created = [[self.add(document) for document in yaml.safe_load_all(text) if document] for text in files]
-        return {objects[0]["metadata"]["name"]: objects[0] for objects in created if objects}
+        return {first["metadata"]["name"]: first for first, *_ in filter(None, created) if first["kind"] != "Status"}
 
     def set_status(self, live, status):
         # ChainerJob has no status subresource.
@@ -96,7 +100,23 @@ class Namespace:
         self.create("Role", name, f"{rbac}/v1", rules=[{"apiGroups": ["*"], "resources": resources, "verbs": verbs}])
         role, user = {"apiGroup": rbac, "kind": "Role", "name": name}, {"kind": "User", "name": "viewer"}
         self.create("RoleBinding", name, f"{rbac}/v1", roleRef=role, subjects=[user])
-        wanted = {"namespace": self.name, "verb": verbs[0], "resource": resources[0]}
+        self._await_right(namespace=self.name, verb=verbs[0], resource=resources[0])
+
+    @contextmanager
+    def viewer_may_list_nodes(self):
+        rbac, metadata = "rbac.authorization.k8s.io", {"name": self.name}
+        rules = [{"apiGroups": [""], "resources": ["nodes"], "verbs": ["list"]}]
+        role, user = {"apiGroup": rbac, "kind": "ClusterRole", "name": self.name}, {"kind": "User", "name": "viewer"}
+        bindings = f"/apis/{rbac}/v1/clusterrolebindings"
+        self.server.request("POST", f"/apis/{rbac}/v1/clusterroles", {"metadata": metadata, "rules": rules})
+        self.server.request("POST", bindings, {"metadata": metadata, "roleRef": role, "subjects": [user]})
+        self._await_right(verb="list", resource="nodes")
+        try:
+            yield
+        finally:
+            self.server.request("DELETE", f"{bindings}/{self.name}")
+
+    def _await_right(self, **wanted):
         review = {"spec": {"user": "viewer", "resourceAttributes": wanted}}
         path = "/apis/authorization.k8s.io/v1/subjectaccessreviews"
         wait_for(lambda: self.server.request("POST", path, review)[1]["status"]["allowed"], "the right to apply")
@@ -119,3 +139,47 @@ def add_node(server, name, allocatable, labels=None, taints=(), **status):
 
 def remove_nodes(server):
     server.request("DELETE", "/api/v1/nodes")
+
+
+# From each operator's source: a framework that it runs, the condition of success, and its pods' labels.
+# The pod that trains is the last.
+_KUBEFLOW, _CHAINER, _JOBSET = "training.kubeflow.org/", "chainerjob.kubeflow.org/", "jobset.sigs.k8s.io/"
+
+
+def _replica(role, index=0, key="replica-type"):
+    return {f"{_KUBEFLOW}job-name": "demo", _KUBEFLOW + key: role, f"{_KUBEFLOW}replica-index": str(index)}
+
+
+def _indexed(labels):
+    return [labels | {"batch.kubernetes.io/job-completion-index": index} for index in ("10", "2", "0")]
+
+
+OPERATORS = {
+    "chainerjob": (
+        "chainer",
+        "Complete",
+        [{f"{_CHAINER}name": "demo", f"{_CHAINER}role": role} for role in ("workerset", "master")],
+    ),
+    "mxjob": (
+        "mxnet",
+        "Succeeded",
+        [_replica("scheduler"), _replica("server"), _replica("worker", 1), _replica("worker")],
+    ),
+    "mpijob": ("horovod", "Succeeded", [_replica(role, key="job-role") for role in ("worker", "launcher")]),
+    "mpijob-v1": ("horovod", "Succeeded", [_replica("worker"), _replica("launcher")]),
+    "pytorchjob": ("pytorch", "Succeeded", [_replica("worker"), _replica("master")]),
+    "tfjob": ("tensorflow", "Succeeded", [_replica("ps"), _replica("worker", 1), _replica("worker")]),
+    "trainjob": (
+        "pytorch",
+        "Complete",
+        _indexed({f"{_JOBSET}jobset-name": "demo", f"{_JOBSET}replicatedjob-name": "node"}),
+    ),
+    "job": (
+        "mxnet",
+        "Complete",
+        [
+            {"specc.io/job": "demo", "specc.io/role": "server"},
+            *_indexed({"specc.io/job": "demo", "specc.io/role": "worker"}),
+        ],
+    ),
+}
