@@ -126,6 +126,8 @@ class Api:
 
     def _kinds_in(self, api_version: str) -> dict[str, str]:
         if api_version not in self._plurals:
+            if api_version != "v1":
+                self._kinds_in("v1")  # or any server's 404 would pass for a missing CRD
             answer = self._send("GET", _root(api_version))
             if api_version == "v1" and (answer.status == 404 or "resources" not in self._checked(answer)):
                 raise Unusable(f"{self._host} ({self}) is not a Kubernetes API server")

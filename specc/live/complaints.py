@@ -28,9 +28,10 @@ def complaints_in(answer: Answer, sent: Map) -> Iterator[Complaint]:
     causes = [cause for cause in causes if cause["field"] != "<nil>"]
     for cause in causes:
         field, message = cause["field"], cause.get("message", "")
-        yield Complaint(
-            _narrowed(node_at(sent, field), message), f"{field}: {message.replace(f'{field} in body ', '')}"
-        )
+        place = node_at(sent, field)
+        if not isinstance(place, Scalar) and ".resources.requests[" in field:
+            place = node_at(sent, field.replace(".requests[", ".limits["))  # which the request was copied from
+        yield Complaint(_narrowed(place, message), f"{field}: {message.replace(f'{field} in body ', '')}")
     if causes:
         return
     text = reason_in(answer)

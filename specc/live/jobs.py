@@ -80,7 +80,8 @@ def _matching(word: str, jobs: Sequence[GeneratedJob], project: Project) -> list
         job for job in jobs if job.path.is_relative_to(place) or (project.root / job.header.spec).is_relative_to(place)
     ]
     if not found:
-        misses = near_misses(word, [job.name for job in jobs])
+        revisions = [job.name for job in jobs if word.rpartition("-r")[0] == job.header.job]
+        misses = revisions or near_misses(word, [job.name for job in jobs])
         advice = f"did you mean `{misses[0]}`?" if misses else "`specc compile` writes them"
         raise Unusable(f"{shown(project.generated)}/ has no Kubernetes job `{word}`; {advice}")
     return found

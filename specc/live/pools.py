@@ -90,7 +90,7 @@ def _model_names(cards: Iterable[_Card]) -> dict[_Card, str]:
     if all(card.resource == DEFAULT_GPU_RESOURCE for card in cards):
         cards = [card for card in cards if card.label]  # the others are written as a bare number
     choices = {card: _names_for(card) for card in cards}
-    uses = Counter(name.lower() for names in choices.values() for name in {*names})
+    uses = Counter(name for names in choices.values() for name in set(map(str.lower, names)))
     return {
         card: next((name for name in names if uses[name.lower()] == 1), f"{names[-1]}-{position}")
         for position, (card, names) in enumerate(choices.items(), 1)

@@ -64,15 +64,17 @@ class ServerCheck:
             # A name is found to be taken only after every check has passed.
             exists = exists or answer.status == 409
             findings += _refusals(answer, document, f"this {kind.name}") if answer.status != 409 else ()
+        refused = any(finding.rule is SERVER_REFUSAL for finding in findings)
         for role in job.roles:
             if role.duty is not Duty.UNKNOWN and role.replicas.value != 0 and role.pod.template:
-                findings += self._check_pod(api, namespace, job, role, role.pod.template)
+                findings += self._check_pod(api, namespace, job, role, refused)
                 for reference in references_of(role.pod):
                     findings += self._check_reference(api, namespace, job, reference)
         # A job that is there already holds that quota itself.
         return _once_each([finding for finding in findings if not (exists and finding.rule is QUOTA_IN_USE)])
 
-    def _check_pod(self, api: Api, namespace: str, job: Workload, role: Role, template: Map) -> Iterator[Finding]:
+    def _check_pod(self, api: Api, namespace: str, job: Workload, role: Role, refused: bool) -> Iterator[Finding]:
+        template = role.pod.template or Map()
         answer = self._try_pod(api, namespace, json.dumps(_as_pod(template, job.platform)))
         for (kind, field), pattern in _NOT_FOUND.items():
             if missing := pattern.search(answer.message):
@@ -81,8 +83,10 @@ class ServerCheck:
                     place = template.map("spec").text(field) or job.namespace or job
                     yield MISSING_OBJECT.at(place, f"{api} has no {kind} `{missing[1]}`{where}", "create it")
                 return
-        # A policy may ask for what the runtime would have added.
-        if answer.status != 403 or not job.platform.partial_pods:
+        if answer.status == 403 and job.platform.partial_pods:
+            return  # a policy may ask for what the runtime would have added
+        # Of a pod that cannot be decoded, the job's own refusal has said the same, and with the field.
+        if answer.status != 400 or not refused:
             yield from _refusals(answer, template, f"a `{role.name}` pod")
 
     def _check_reference(self, api: Api, namespace: str, job: Workload, reference: Reference) -> Iterator[Finding]:

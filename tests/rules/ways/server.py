@@ -1,20 +1,10 @@
 """Each way sets the cluster up as the rule's page says."""
 
-from contextlib import chdir
-
-from specc.live.server_check import ServerCheck
-from specc.report.text import format_text
-from specc.validator import Validator
-from specc.verdict import Verdict
 from tests.support.live import Namespace
-from tests.support.workspace import Result
 
 
 def validate(work, options):
-    verdict, server = Verdict(), ServerCheck(str(options[1]), None)
-    with chdir(work.root):
-        Validator(verdict, observer=lambda job, cluster, _: verdict.add(server.check(job, cluster))).check_paths([])
-    return Result(int(verdict.failed()), format_text(verdict, False), "")
+    return work.specc("validate", "--server", *options)
 
 
 def server_refusal(work, api_server):
