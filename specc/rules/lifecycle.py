@@ -4,12 +4,16 @@ from collections.abc import Iterator
 
 from specc.findings import ERROR, NOTE, WARNING, Finding, Rule
 from specc.rules.base import Context, check
+from specc.source.edits import Insert, Move, Replace
+from specc.source.tree import Map
 from specc.wording import counted, listed
 from specc.workload.counts import product, total
-from specc.workload.model import Workload
+from specc.workload.model import Role, Workload
 from specc.workload.platform import Duty
 
 INVALID_RESTART_POLICY = Rule("invalid-restart-policy", ERROR, "A role cannot run, or cannot finish, with this policy")
+IGNORED_RESTART_POLICY = Rule("ignored-restart-policy", WARNING, "A pod's restart policy gives way to its role's")
+UNBOUNDED_RESTARTS = Rule("unbounded-restarts", WARNING, "A failing job restarts for ever, and keeps its GPUs")
 WORKERS_OUTLIVE_JOB = Rule("workers-outlive-job", WARNING, "Idle pods keep their resources after the job has ended")
 ARCHIVED_OPERATOR = Rule("archived-operator", NOTE, "The job's operator is no longer maintained")
 RETIRED_API_VERSION = Rule("retired-api-version", ERROR, "No current operator serves this API version")
@@ -18,15 +22,54 @@ RETIRED_API_VERSION = Rule("retired-api-version", ERROR, "No current operator se
 @check
 def restart_policies(job: Workload, context: Context) -> Iterator[Finding]:
     for role in job.roles:
-        allowed = role.facts.restart_policies
-        if role.restart and role.restart not in allowed:
-            message = f"`{role.name}` of a {job.platform.title} cannot run with `restartPolicy: {role.restart}`"
-            yield INVALID_RESTART_POLICY.at(role.restart, message, f"write {listed(allowed)}")
+        allowed, restart = role.facts.restart_policies, role.restart
+        if restart is None:
+            continue
+        if restart not in allowed:
+            message = f"`{role.name}` of a {job.platform.title} cannot run with `restartPolicy: {restart}`"
+            fix = Replace(restart, allowed[0]) if len(allowed) == 1 else None
+            yield INVALID_RESTART_POLICY.at(restart, message, f"set it to {listed(allowed)}", fix=fix)
+        elif restart == "Always" and _decides_outcome(job, role):
+            message = f"`{role.name}` starts again after it has succeeded, so the job never ends"
+            yield INVALID_RESTART_POLICY.at(restart, message, "write `Never` or `OnFailure`")
+        pod = role.pod.template.map("spec") if role.pod.template else Map()
+        if (inner := pod.text("restartPolicy")) and inner != restart and role.document is not None:
+            movable = inner in allowed and not role.document.has("restartPolicy")
+            yield IGNORED_RESTART_POLICY.at(
+                inner,
+                f"the operator replaces this with the role's own `restartPolicy`, which is `{restart}`",
+                "move it beside `replicas`" if movable else "remove it",
+                spec_help="remove it, and set `retries`",
+                fix=Move(pod, "restartPolicy", role.document, ()) if movable else None,
+            )
+
+
+def _decides_outcome(job: Workload, role: Role) -> bool:
+    leads = job.with_duty(Duty.LAUNCHER, Duty.MASTER, Duty.SCHEDULER)
+    return any(role is other for other in leads or job.with_duty(Duty.WORKER))
+
+
+@check
+def restarts_are_bounded(job: Workload, context: Context) -> Iterator[Finding]:
+    if not job.platform.restarts_need_limit or job.retries is not None:
+        return
+    # Workers that only wait for a launcher do not fail when training does.
+    for role in job.with_duty(Duty.LAUNCHER) or job.roles:
+        if role.restart == "OnFailure" and role.restart:
+            is_default = role.document is not None and not role.document.has("restartPolicy")
+            yield UNBOUNDED_RESTARTS.at(
+                role.name if is_default else role.restart,
+                f"`{role.name}` restarts on failure{' by default' * is_default}, and with no `backoffLimit` for ever",
+                "set `runPolicy.backoffLimit`, or `restartPolicy: Never`",
+                spec_help="leave `backoffLimit` to specc, and set `retries`",
+            )
+            return
 
 
 @check
 def clean_up(job: Workload, context: Context) -> Iterator[Finding]:
-    if job.clean_up != "None" or job.clean_up is None:
+    # A job that deletes itself takes its pods along.
+    if job.clean_up is None or job.clean_up != "None" or (job.ttl and job.platform.ttl_deletes_job):
         return
     # MPI workers and TensorFlow's parameter servers never exit by themselves.
     idle = job.with_duty(Duty.WORKER) if job.platform.transport else []
@@ -35,7 +78,11 @@ def clean_up(job: Workload, context: Context) -> Iterator[Finding]:
         gpus = total(product(role.replicas.value, role.pod.gpus.value) for role in idle)
         held = f"their {counted(gpus, 'GPU')}" if gpus else "their resources"
         message = f"with `cleanPodPolicy` at `None`, the `{idle[0].name}` pods keep {held} after the job ends"
-        yield WORKERS_OUTLIVE_JOB.at(job.clean_up, message, "set `runPolicy.cleanPodPolicy: Running`")
+        spec = job.documents[0].map("spec")
+        # A `None` that was typed may be meant, and a policy in the wrong place has a fix of its own.
+        is_default = "cleanPodPolicy" not in spec and "cleanPodPolicy" not in spec.map("runPolicy")
+        fix = Insert(spec, ("runPolicy", "cleanPodPolicy"), "Running") if is_default else None
+        yield WORKERS_OUTLIVE_JOB.at(job.clean_up, message, "set `runPolicy.cleanPodPolicy: Running`", fix=fix)
 
 
 @check

@@ -4,11 +4,14 @@ from collections.abc import Iterator
 
 from specc.findings import ERROR, NOTE, Finding, Rule
 from specc.rules.base import Context, check
+from specc.rules.rendezvous import WORLD_SIZE_MISMATCH
 from specc.rules.roles import MISSING_ROLE
 from specc.source.tree import Scalar
-from specc.workload.counts import total
+from specc.wording import counted
+from specc.workload.counts import count_of, total
+from specc.workload.environment import typed_values
 from specc.workload.model import Role, Workload
-from specc.workload.platform import Duty
+from specc.workload.platform import Duty, Transport
 
 KVSTORE_MISMATCH = Rule("kvstore-mismatch", ERROR, "The kvstore does not match the job's scheduler and servers")
 SERVER_NEVER_STARTS = Rule("server-never-starts", ERROR, "An MXNet scheduler or server does not import mxnet")
@@ -52,20 +55,64 @@ def scheduler_and_servers(job: Workload, context: Context) -> Iterator[Finding]:
 
 @check
 def kvstore_matches_roles(job: Workload, context: Context) -> Iterator[Finding]:
-    if job.platform.framework != "mxnet" or not job.platform.roles or job.with_duty(Duty.UNKNOWN):
+    if job.platform.framework != "mxnet" or job.with_duty(Duty.UNKNOWN):
         return
     schedulers, servers = _pods(job, Duty.SCHEDULER), _pods(job, Duty.SERVER)
     for store in _kvstores(job):
         if store in _LOCAL_STORES and schedulers:
             message = f"with kvstore `{store}` each worker trains alone, and the scheduler waits for ever"
             yield KVSTORE_MISMATCH.at(store, message, "use `dist_sync` or `dist_device_sync`")
-        elif store.startswith("dist") and schedulers == servers == 0 and _pods(job, Duty.WORKER) == 1:
+        elif (
+            job.platform.roles
+            and store.startswith("dist")
+            and schedulers == servers == 0
+            and _pods(job, Duty.WORKER) == 1
+        ):
             yield KVSTORE_MISMATCH.at(
                 store,
                 f"kvstore `{store}` needs a scheduler and a server, and this job has neither",
                 "use `device` or `local`, or add a `Scheduler` and a `Server`",
                 spec_help="use `device` or `local`, or add `roles: {server: {replicas: 1}}`",
             )
+
+
+@check
+def typed_counts(job: Workload, context: Context) -> Iterator[Finding]:
+    """With its scheduler at hand, the file is taken to hold the whole job."""
+    if job.platform.framework != "mxnet" or not job.documents or not job.with_duty(Duty.SCHEDULER):
+        return
+    for name, duty in (("DMLC_NUM_WORKER", Duty.WORKER), ("DMLC_NUM_SERVER", Duty.SERVER)):
+        pods = _pods(job, duty)
+        for size in (size for role in job.roles for size in typed_values(job, role, name)) if pods else ():
+            if count_of(size).value not in (None, pods):
+                message = f"`{name}` is {size}, and the job has {counted(pods or 0, duty)}, so it hangs"
+                yield WORLD_SIZE_MISMATCH.at(size, message, f"write {pods}")
+
+
+@check
+def kvstore_without_operator(job: Workload, context: Context) -> Iterator[Finding]:
+    """Where no operator sets the `DMLC_*` variables, the job itself has to."""
+    if "DMLC_ROLE" in job.platform.reserved_variables:
+        return
+    for role in job.roles:
+        for program, store in role.behaviour.flag_values(*_KVSTORE_FLAGS):
+            if store.known and store.startswith("dist") and program.is_python and not _may_set_up_servers(job):
+                yield KVSTORE_MISMATCH.at(
+                    store,
+                    f"kvstore `{store}` needs a scheduler and a server, and nothing here sets `DMLC_*` or starts them",
+                    "use `device` or `local` on one node, or start the job with MXNet's `launch.py`",
+                    spec_help="use `device` or `local`, or `framework: mxnet` with `roles: {server: {replicas: 1}}`",
+                )
+
+
+def _may_set_up_servers(job: Workload) -> bool:
+    for role in job.roles:
+        commands = [program.command for program in role.behaviour.programs]
+        texts = (*role.pod.main.env, *(text for each in commands for text in (*each.exported, *each.words)))
+        hidden = not role.pod.main.env_complete and job.platform.transport is not Transport.SCHEDULER
+        if hidden or any("DMLC_" in text or "launch" in text or "dmlc" in text for text in texts):
+            return True
+    return False
 
 
 @check

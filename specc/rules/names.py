@@ -5,10 +5,12 @@ from collections.abc import Iterator
 
 from specc.findings import ERROR, NOTE, Finding, Rule
 from specc.rules.base import Context, check
+from specc.rules.specs import DUPLICATE_JOB
 from specc.source.edits import Replace
 from specc.source.tree import Map
-from specc.wording import shortened
-from specc.workload.model import Workload
+from specc.wording import shortened, suggestion
+from specc.workload.model import NameLimit, Workload
+from specc.workload.platform import Duty
 
 INVALID_NAME = Rule("invalid-name", ERROR, "Kubernetes or the scheduler does not take this name")
 NAME_TOO_LONG = Rule("name-too-long", ERROR, "A job's name is too long once the operator adds its suffixes")
@@ -19,8 +21,10 @@ RESERVED_NAME = Rule("reserved-name", ERROR, "The operator uses this name or pat
 
 _DNS_LABEL = re.compile(r"[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?")
 _JOB_NAME = re.compile(r"[a-z]([-a-z0-9]*[a-z0-9])?")
+_OBJECT_NAME = re.compile(r"[a-z0-9]([-.a-z0-9]*[a-z0-9])?")
 _LABEL_VALUE = re.compile(r"([A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?)?", re.ASCII)
 _LABEL_KEY = re.compile(r"([a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?/)?[A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?", re.ASCII)
+_PORT_NAME = re.compile(r"(?=.{1,15}$)(?=.*[a-z])[a-z0-9]+(-[a-z0-9]+)*")
 _LONGEST_REVISION = "-r99"
 
 
@@ -29,10 +33,11 @@ def job_name(job: Workload, context: Context) -> Iterator[Finding]:
     name, limit = job.name, job.name_limit
     if job.platform.system != "kubernetes":
         return
+    # Without an operator, no Service is named after the job, unless specc writes one.
+    form = _JOB_NAME if job.platform.roles or job.platform.transport or context.compiled else _OBJECT_NAME
     if name is None:
-        if not job.documents[0].map("metadata").has("generateName"):
-            yield INVALID_NAME.at(job.documents[0].map("metadata"), "the job has no `name`", "add `metadata.name`")
-    elif not _JOB_NAME.fullmatch(name):
+        yield from _generated_name(job.documents[0].map("metadata"), limit)
+    elif not form.fullmatch(name):
         yield INVALID_NAME.at(
             name, f"`{shortened(name)}` {_fault_in(name)}, and it goes into host names", _better(name)
         )
@@ -46,6 +51,18 @@ def job_name(job: Workload, context: Context) -> Iterator[Finding]:
         yield NO_ROOM_FOR_REVISION.at(name, message, "shorten it before its first run, since a new name is a new run")
     if job.namespace and not _DNS_LABEL.fullmatch(job.namespace):
         yield INVALID_NAME.at(job.namespace, f"`{shortened(job.namespace)}` is no namespace", _better(job.namespace))
+
+
+def _generated_name(metadata: Map, limit: NameLimit | None) -> Iterator[Finding]:
+    """The API server appends five characters."""
+    prefix = metadata.text("generateName")
+    if prefix is None:
+        yield INVALID_NAME.at(metadata, "the job has no `name`", "add `metadata.name`")
+    elif not _JOB_NAME.fullmatch(f"{prefix}x"):
+        yield INVALID_NAME.at(prefix, f"`{shortened(prefix)}` {_fault_in(prefix)}", _better(prefix))
+    elif limit and (length := min(len(prefix), 58) + 5) > limit.length:
+        message = f"the generated name has {length} characters, and {limit.length} fit, because {limit.reason}"
+        yield NAME_TOO_LONG.at(prefix, message, f"shorten it by {len(prefix) + 5 - limit.length}")
 
 
 def _fault_in(name: str) -> str:
@@ -75,6 +92,11 @@ def container_names(job: Workload, context: Context) -> Iterator[Finding]:
                 yield INVALID_NAME.at(
                     container.name, f"`{shortened(container.name)}` is no container name", _better(container.name)
                 )
+        chosen = job.documents[0].map("spec").text("mainContainer")
+        if chosen and role.duty is Duty.WORKER and chosen != pod.main.name:
+            message = f"the launcher starts ranks in the container `{chosen}`, which `{role.name}` does not have"
+            names = (container.name for container in pod.containers if container.name)
+            yield WRONG_CONTAINER_NAME.at(chosen, message, suggestion(chosen, names))
         if wanted and (name := pod.main.name) and name != wanted:
             message = f"a {job.platform.title} needs a container named `{wanted}` in each role, not `{name}`"
             fix = Replace(name, wanted) if len(pod.containers) == 1 else None
@@ -102,6 +124,38 @@ def _check_keys(section: Map) -> Iterator[Finding]:
             yield INVALID_LABEL.at(section.key(key), f"`{shortened(key)}` cannot be a key here", advice)
 
 
+def _share_namespace(job: Workload, other: Map) -> bool:
+    return other.map("metadata").text("namespace") == job.namespace
+
+
+@check
+def namesakes(job: Workload, context: Context) -> Iterator[Finding]:
+    if job.name is None or not job.documents or context.compiled:
+        return
+    first = context.named(job.documents[0].text_or("kind", ""), job.name)
+    earlier = first.map("metadata").text("name") if first and _share_namespace(job, first) else None
+    if earlier is not None and earlier is not job.name:
+        message = f"this file has two jobs named `{job.name}`, and one replaces the other"
+        yield DUPLICATE_JOB.at(job.name, message, "give each a name of its own", related=[(earlier, "the other job")])
+
+
+@check
+def names_in_pods(job: Workload, context: Context) -> Iterator[Finding]:
+    for role in job.roles:
+        for volume in role.pod.template.map("spec").maps("volumes") if role.pod.template else ():
+            if (name := volume.text("name")) and not _DNS_LABEL.fullmatch(name):
+                yield INVALID_NAME.at(name, f"`{shortened(name)}` is no volume name", _better(name))
+        ports = role.pod.main.document.maps("ports") if role.pod.main.document else []
+        for port in ports:
+            if (name := port.text("name")) and not _PORT_NAME.fullmatch(name):
+                advice = "use at most 15 lower-case letters, digits and `-`, with a letter among them"
+                yield INVALID_NAME.at(name, f"`{shortened(name)}` is no port name", advice)
+            # The kinds that fix their container's name also give each pod a Service, with all of its ports.
+            elif name is None and job.platform.container and job.platform.roles:
+                message = "the pod's Service gets this port beside the operator's, and then each needs a name"
+                yield INVALID_NAME.at(port, message, "add a `name`")
+
+
 @check
 def reserved_names(job: Workload, context: Context) -> Iterator[Finding]:
     platform = job.platform
@@ -114,8 +168,8 @@ def reserved_names(job: Workload, context: Context) -> Iterator[Finding]:
                 yield RESERVED_NAME.at(
                     mount.path, f"the operator mounts its own files at `{mount.path}`", "choose another path"
                 )
-    for other in context.neighbours if job.name else ():
-        kind, name = other.text("kind"), other.map("metadata").text("name")
-        if name and any(kind == taken and name == f"{job.name}{suffix}" for taken, suffix in platform.reserved_objects):
+    for kind, suffix in platform.reserved_objects if job.name else ():
+        other = context.named(kind, f"{job.name}{suffix}")
+        if other and _share_namespace(job, other) and (name := other.map("metadata").text("name")):
             message = f"the operator creates the {kind} `{name}` for this job, and stops if it exists"
             yield RESERVED_NAME.at(name, message, f"rename the {kind}", related=[(job.name, "the job")])

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from specc.findings import ERROR, NOTE, Finding, Rule
+from specc.findings import ERROR, NOTE, WARNING, Finding, Rule
 from specc.rules.base import Context, check
 from specc.source.tree import Map, Node, Scalar, Seq
 from specc.wording import shortened, suggestion
 from specc.workload.model import Container, Workload
+from specc.workload.platform import Duty
 
 INVALID_POD = Rule("invalid-pod", ERROR, "The API server would refuse a role's pods")
 INVALID_IMAGE = Rule("invalid-image", ERROR, "A container has no image, or one that cannot be pulled by that name")
@@ -35,14 +36,24 @@ def pod_is_whole(job: Workload, context: Context) -> Iterator[Finding]:
         for volume in spec.maps("volumes"):
             if len(sources := [key for key, _ in volume.entries() if key != "name"]) > 1:
                 yield INVALID_POD.at(sources[1], f"a volume has one source, not `{sources[0]}` and `{sources[1]}`")
+        for toleration in spec.maps("tolerations"):
+            if toleration.text("operator") == "Exists" and toleration.text("value"):
+                message = "a toleration with `operator: Exists` has no `value`"
+                yield INVALID_POD.at(toleration.key("value"), message, "remove it, or write `operator: Equal`")
         for container in containers:
             yield from _check_container(container, None if job.platform.partial_pods else volumes)
+            # A pod takes the last of two variables, but the schemas of the Kubeflow kinds refuse the job.
+            names = (variable.text("name") for variable in (container.document or Map()).maps("env"))
+            is_refused = bool(job.platform.roles) or context.compiled
+            yield from (
+                each._replace(severity=ERROR if is_refused else WARNING) for each in _repeats(names, "variable")
+            )
 
 
 def _check_container(container: Container, volumes: list[Scalar | None] | None) -> Iterator[Finding]:
     entry = container.document or Map()
     variables = entry.maps("env")
-    yield from _repeats((variable.text("name") for variable in variables), "variable")
+    yield from _repeats((port.text("name") for port in entry.maps("ports")), "port")
     yield from _repeats((mount.path for mount in container.mounts), "mount path")
     for variable in variables:
         if variable.text("value") and variable.has("valueFrom"):
@@ -90,6 +101,15 @@ def dropped_fields(job: Workload, context: Context) -> Iterator[Finding]:
         ):
             advice = f"remove it, or move to `{job.platform.successor}`, which keeps it"
             yield DROPPED_FIELD.at(key, f"`{key}` never reaches the pods of a {job.platform.title}", advice)
+
+
+@check
+def dropped_arguments(job: Workload, context: Context) -> Iterator[Finding]:
+    for role in job.with_duty(Duty.WORKER) if job.platform.idle_command else ():
+        if role.pod.main.args and not role.pod.main.command:
+            message = f"a worker without `command` runs `{' '.join(job.platform.idle_command)}`, and loses its `args`"
+            advice = "give the training's arguments to the launcher, or write `command` too"
+            yield DROPPED_FIELD.at(role.pod.main.args[0], message, advice, severity=WARNING)
 
 
 def _keys_named(node: Node, names: tuple[str, ...]) -> Iterator[Scalar]:

@@ -7,23 +7,23 @@ from specc.rules.amounts import check_quantity
 from specc.rules.base import Context, check
 from specc.source.edits import Insert, Quote, Replace
 from specc.source.tree import FLOAT, Scalar, scalar
-from specc.wording import counted, near_misses
+from specc.wording import near_misses
 from specc.workload.model import Container, Workload
-from specc.workload.quantity import MEBIBYTE, format_bytes, parse_quantity
-from specc.workload.totals import processes_per_node
+from specc.workload.quantity import MEBIBYTE, parse_quantity
 
 GPU_REQUEST_MISMATCH = Rule("gpu-request-mismatch", ERROR, "A GPU request has no limit, or another one")
 FRACTIONAL_GPU = Rule("fractional-gpu", ERROR, "GPUs and other devices come whole")
 UNKNOWN_RESOURCE = Rule("unknown-resource", ERROR, "A resource name is misspelt, so no node has it")
 REQUEST_EXCEEDS_LIMIT = Rule("request-exceeds-limit", ERROR, "A request is above its limit")
 UNQUOTED_FRACTION = Rule("unquoted-fraction", ERROR, "The job's schema takes a fractional quantity only as text")
-SMALL_SHARED_MEMORY = Rule("small-shared-memory", WARNING, "Several GPUs share a container's default `/dev/shm`")
-SHM_EXCEEDS_MEMORY = Rule("shm-exceeds-memory", WARNING, "`/dev/shm` is larger than the memory that it counts against")
+IMPLAUSIBLE_AMOUNT = Rule("implausible-amount", WARNING, "A quantity is valid, but off by a factor of a thousand")
 NO_RESOURCE_REQUEST = Rule("no-resource-request", NOTE, "A training pod requests no CPU or no memory")
 
 _NATIVE = ("cpu", "memory", "ephemeral-storage")
 _GPU_NAMES = ("nvidia.com/gpu", "amd.com/gpu")
-_DEFAULT_SHM = 64 * MEBIBYTE
+_RETIRED_NAME = "alpha.kubernetes.io/nvidia-gpu"
+_MOST_CORES = 1000
+_LEAST_MEMORY = 129 * MEBIBYTE
 
 
 @check
@@ -31,6 +31,9 @@ def container_resources(job: Workload, context: Context) -> Iterator[Finding]:
     if job.platform.system != "kubernetes":
         return
     for role in job.roles:
+        for volume in role.pod.template.map("spec").maps("volumes") if role.pod.template else ():
+            if size := volume.map("emptyDir").text("sizeLimit"):
+                yield from check_quantity("memory", size)
         for container in role.pod.containers + role.pod.init_containers:
             for name, amount in (*container.requests.items(), *container.limits.items()):
                 yield from check_quantity(name, amount)
@@ -63,6 +66,8 @@ def _misspelt(name: Scalar, context: Context) -> Finding | None:
         vendor, _, device = name.lower().partition("/")
         typo = device in ("gpu", "gpus", "gup", "gpi", "gpy", "gp", "cpu", "gpuu")
         misses = near_misses(f"{vendor}/gpu", _GPU_NAMES, cutoff=0.85) if typo else []
+        if name == _RETIRED_NAME or (typo and vendor.startswith("nvidia")):
+            misses = [_GPU_NAMES[0]]
         if not misses:
             return None
         certain = True
@@ -79,13 +84,14 @@ def _misspelt(name: Scalar, context: Context) -> Finding | None:
 def _check_request(container: Container, name: str, request: Scalar) -> Iterator[Finding]:
     limit = container.limits.get(name)
     asked, allowed = parse_quantity(request), parse_quantity(limit) if limit else None
-    if "/" in name and limit is None and container.document is not None:
+    is_device = "/" in name or name.startswith("hugepages-")
+    if is_device and limit is None and container.document is not None:
         message = f"`{name}` is requested without a limit, so the pod is refused"
         fix = Insert(container.document.map("resources"), ("limits", name), request)
         yield GPU_REQUEST_MISMATCH.at(request, message, f"add `{name}: {request}` under `limits`", fix=fix)
     elif asked is None or allowed is None or asked == allowed:
         return
-    elif "/" in name:
+    elif is_device:
         message = f"`{name}` has a request of {request} and a limit of {limit}, so the pod is refused"
         advice = "make them equal, or give only the limit"
         yield GPU_REQUEST_MISMATCH.at(request, message, advice, related=[(limit, "the limit")])
@@ -97,27 +103,15 @@ def _check_request(container: Container, name: str, request: Scalar) -> Iterator
 
 
 @check
-def shared_memory(job: Workload, context: Context) -> Iterator[Finding]:
-    for role in job.trainers:
-        pod, size = role.pod, role.pod.shared_memory
-        limit = pod.main.limits.get("memory")
-        if size and size.value and limit and MEBIBYTE <= (parse_quantity(limit) or 0) < size.value:
-            message = (
-                f"`/dev/shm` may grow to {format_bytes(size.value)}, but it counts against a memory limit of {limit}"
-            )
-            yield SHM_EXCEEDS_MEMORY.at(
-                size, message, "make it smaller, or raise the limit", related=[(limit, "the limit")]
-            )
-        if (size and (size.value is None or size.value > _DEFAULT_SHM)) or job.platform.partial_pods:
-            continue
-        processes = processes_per_node(job, role).value or 0
-        if processes > 1 and (pod.gpus.value or 0) > 1 and "NCCL_SHM_DISABLE" not in pod.main.env:
-            yield SMALL_SHARED_MEMORY.at(
-                size or pod.main.name or pod.main,
-                f"{counted(processes, 'rank')} on GPUs share a `/dev/shm` of at most 64 MiB, and NCCL needs more",
-                "mount an `emptyDir` with `medium: Memory` at `/dev/shm`" if pod.template else "add `--shm-size 8g`",
-                spec_help="raise `resources.shm_size`, or leave it out",
-            )
+def amounts_are_plausible(job: Workload, context: Context) -> Iterator[Finding]:
+    for role in job.roles if job.platform.system == "kubernetes" else ():
+        main = role.pod.main
+        cores, memory = main.requests.get("cpu") or main.limits.get("cpu"), main.limits.get("memory")
+        if cores and cores.isdigit() and (parse_quantity(cores) or 0) >= _MOST_CORES:
+            yield IMPLAUSIBLE_AMOUNT.at(cores, f"no node has {cores} cores", f"for thousandths, write `{cores}m`")
+        if memory and role.pod.gpus.value and MEBIBYTE <= (parse_quantity(memory) or 0) < _LEAST_MEMORY:
+            message = f"a process that uses a GPU cannot start in {memory} of memory"
+            yield IMPLAUSIBLE_AMOUNT.at(memory, message, "check the unit: `Gi`, not `Mi`")
 
 
 @check

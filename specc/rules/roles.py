@@ -27,6 +27,9 @@ def role_names(job: Workload, context: Context) -> Iterator[Finding]:
     for name, facts in known.items():
         if facts.required and name not in present and name not in meant:
             yield MISSING_ROLE.at(job, f"a {job.platform.title} needs a `{name}`", f"add a `{name}` with `replicas: 1`")
+    trains_nothing = not any(role.trains or role.duty in (Duty.OTHER, Duty.UNKNOWN) for role in job.roles)
+    if trains_nothing and job.platform.framework == "tensorflow" and job.with_duty(Duty.SERVER) and known:
+        yield MISSING_ROLE.at(job, "this job has parameter servers, and nothing that trains", "add a `Worker`")
     masters = job.with_duty(Duty.MASTER)
     for other in masters[1:]:
         message = f"`{other.name}` and `{masters[0].name}` are two names for one role"
@@ -43,7 +46,7 @@ def replica_counts(job: Workload, context: Context) -> Iterator[Finding]:
         has = f"`{role.name}` has {'no `replicas`, which means ' if is_default else ''}{count}"
         place = role.name if is_default else role.replicas
         if count < facts.least or count > (facts.most or count):
-            allowed = f"exactly {facts.most}" if facts.most == 1 else f"at least {facts.least}"
+            allowed = f"{'exactly' if facts.least else 'at most'} 1" if facts.most == 1 else f"at least {facts.least}"
             advice = "write `replicas: 1`" if facts.most == 1 else "set `replicas`, or leave the role out"
             yield WRONG_REPLICA_COUNT.at(place, f"{has}, and a {job.platform.title} needs {allowed}", advice)
         elif count == 0 and role.trains and not job.trainers:

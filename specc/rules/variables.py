@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from specc.findings import WARNING, Finding, Rule
 from specc.rules.base import Context, check
-from specc.workload.model import Workload
+from specc.workload.model import Role, Workload
+from specc.workload.platform import Duty
 
 CREDENTIAL_IN_ENV = Rule("credential-in-env", WARNING, "A password or token is typed into a variable")
 OVERRIDDEN_VARIABLE = Rule("overridden-variable", WARNING, "The operator replaces this variable's value")
@@ -48,6 +49,15 @@ def typed_variables(job: Workload, context: Context) -> Iterator[Finding]:
                         spec_help=f"write `{name}: {{secret: NAME, key: KEY}}`",
                     )
         for name, _ in role.pod.main.env.values():
-            if name in job.platform.reserved_variables:
+            if name in job.platform.reserved_variables and _is_overridden(job, role, name):
                 message = f"the operator sets `{name}` itself, and its value wins"
                 yield OVERRIDDEN_VARIABLE.at(name, message, "remove it")
+
+
+def _is_overridden(job: Workload, role: Role, name: str) -> bool:
+    if job.platform.partial_pods:
+        return False  # the job is refused, which is a finding of its own
+    if name == "TF_CONFIG":
+        return [other.replicas.value for other in job.roles] != [1]
+    # With a launcher, the operator sets MPI's variables there alone.
+    return name == "K_MPI_JOB_ROLE" or role.duty is Duty.LAUNCHER or not job.with_duty(Duty.LAUNCHER)

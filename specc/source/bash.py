@@ -1,5 +1,6 @@
 """The walk over tree-sitter's Bash syntax tree behind `parse_shell`."""
 
+import operator
 import re
 from collections.abc import Iterator, Mapping
 from functools import cache
@@ -17,9 +18,13 @@ from specc.source.tree import COMPUTED, TEXT, Scalar, scalar
 
 _BRANCHES = {"if_statement", "case_statement", "function_definition"}
 _LOOPS = {"for_statement", "c_style_for_statement", "while_statement"}
-_REDEFINES_ANYTHING = {"source", ".", "eval", "read", "getopts", "mapfile", "let", "unset"}
+_REDEFINES_ANYTHING = {"source", ".", "eval", "read", "getopts", "mapfile", "let"}
 _VARIABLE = re.compile(r"\$(\w+)|\$\{(\w+)\}")
 _PATTERN = re.compile(r"(?<!\\)[*?\[]|^~|\{.*(,|\.\.)")
+_ESCAPED_SPACE = re.compile(rb"(?<=[ \t])\\[ \t]")
+_BETWEEN_WORDS = {"program", "command", "list", "pipeline", "redirected_statement", "do_group", "if_statement"}
+_ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul}
+_DECIMAL = re.compile(r"0|[1-9][0-9]{0,8}")
 
 
 class _Flow(NamedTuple):
@@ -40,7 +45,9 @@ def parse_bash(text: Scalar, variables: Mapping[str, Scalar]) -> Script:
     walk = _Walk(text, variables)
     root = _parser().parse(walk.data).root_node
     walk.visit(root, _Flow())
-    return Script(tuple(walk.commands), walk.first_error(root) if root.has_error else None)
+    if root.has_error:
+        return Script(tuple(walk.commands), walk.first_error(root))
+    return Script(tuple(walk.commands), None, walk.stray_backslash(root))
 
 
 class _Walk:
@@ -68,6 +75,15 @@ class _Walk:
             node = child
         return scalar(self.source(node), self.origin(node.start_byte, node.end_byte))
 
+    def stray_backslash(self, root: Node) -> Scalar | None:
+        """The parser skips an escaped space between words, where the shell makes a word of it."""
+        for match in _ESCAPED_SPACE.finditer(self.data):
+            start = match.start()
+            around = root.descendant_for_byte_range(start, start + 1)
+            if around and around.type in _BETWEEN_WORDS:
+                return scalar("\\", self.origin(start, start + 2))
+        return None
+
     def visit(self, node: Node, flow: _Flow) -> None:
         if flow.depth > limits.NESTING_DEPTH:
             self.values.clear()
@@ -75,6 +91,10 @@ class _Walk:
             self.command(node, flow)
         elif node.type == "variable_assignment":
             self.assign(node, flow, export=False)
+        elif node.type == "unset_command":
+            names = [self.source(child) for child in node.named_children]
+            self.forget(names)
+            self.exported = {name: value for name, value in self.exported.items() if name not in names}
         elif node.type == "declaration_command":
             self.declare(node, flow)
         elif node.type == "redirected_statement" and (body := node.child_by_field_name("body")):
@@ -113,6 +133,12 @@ class _Walk:
         first = len(self.commands)
         self.visit(body, flow._replace(depth=flow.depth + 1))
         for redirect in node.children_by_field_name("redirect"):
+            # In `a > log --flag`, the parser takes the words after the file for more files.
+            later = redirect.children_by_field_name("destination")[1:]
+            if later and len(self.commands) > first:
+                last = self.commands[-1]
+                words = (word for each in later for word in self.fields([each], flow))
+                self.commands[-1] = last._replace(words=(*last.words, *words))
             for child in redirect.children:
                 if child.type == "heredoc_body" and len(self.commands) > first:
                     text = scalar(self.source(child), self.origin(child.start_byte, child.end_byte))
@@ -194,10 +220,27 @@ class _Walk:
             yield re.sub(r"\\\n|\\(.)", r"\1", source), not _PATTERN.search(source)
         elif (variable := _VARIABLE.fullmatch(source.strip())) and (name := variable[1] or variable[2]) in self.values:
             yield source[: source.index("$")] + self.values[name], True
+        elif node.type == "arithmetic_expansion" and (result := self.calculated(node)) is not None:
+            yield source[: source.index("$")] + str(result), True
         else:
             if node.type in ("command_substitution", "process_substitution"):
                 self.visit(node, flow._replace(depth=flow.depth + 1))
             yield source, False
+
+    def calculated(self, node: Node, depth: int = 0) -> int | None:
+        """Sums and products of known numbers, as in `$((NODES * GPUS))`."""
+        operands = node.named_children
+        if depth > limits.NESTING_DEPTH:
+            return None
+        if node.type in ("arithmetic_expansion", "parenthesized_expression"):
+            return self.calculated(operands[0], depth + 1) if len(operands) == 1 else None
+        if node.type == "binary_expression" and len(operands) == 2 and node.children[1].type in _ARITHMETIC:
+            left, right = (self.calculated(operand, depth + 1) for operand in operands)
+            result = None if left is None or right is None else _ARITHMETIC[node.children[1].type](left, right)
+            return result if result is not None and abs(result) < 2**62 else None
+        source = self.source(node)
+        text = self.values.get(source.strip("${}"), source)
+        return int(text) if _DECIMAL.fullmatch(text) else None
 
     def quoted_pieces(self, node: Node, flow: _Flow) -> Iterator[tuple[str, bool]]:
         position = node.start_byte + 1

@@ -32,6 +32,7 @@ class Command(NamedTuple):
 class Script(NamedTuple):
     commands: tuple[Command, ...]
     syntax_error: Scalar | None = None  # where the parser gave up; the commands are then incomplete
+    stray_backslash: Scalar | None = None  # meant to continue a line, but followed by a space
 
 
 def plain_words(text: Scalar) -> tuple[Scalar, ...] | None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from specc.source.shell import Command, Script, parse_shell
 from specc.source.tree import Scalar
-from specc.workload.launchers import Launch, read_launch
+from specc.workload.launchers import PYTHON, Launch, read_launch
 from specc.workload.options import Grammar
 
 SHELLS = frozenset({"sh", "bash", "dash", "zsh", "ash", "ksh"})
@@ -22,6 +22,15 @@ _WRAPPERS = {
     "tini": (Grammar("g s", ""), 0),
     "dumb-init": (Grammar("", ""), 0),
     "sudo": (Grammar("E H n", "u g"), 0),
+    "numactl": (Grammar("l|localalloc", "N|cpunodebind m|membind C|physcpubind i|interleave", getopt=True), 0),
+    "taskset": (Grammar("c a", ""), 1),
+    "conda run": (Grammar("no-capture-output live-stream", "n|name p|prefix cwd"), 0),
+    "uv run": (Grammar("frozen locked no-sync active", "with extra group project directory p|python"), 0),
+    "poetry run": (Grammar("", ""), 0),
+    **dict.fromkeys(
+        ("singularity exec", "apptainer exec", "singularity run", "apptainer run"),
+        (Grammar("nv rocm e|cleanenv no-home writable-tmpfs", "B|bind pwd H|home env o|overlay W|workdir"), 1),
+    ),
 }
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
 _DEEPEST = 8
@@ -33,13 +42,25 @@ class Program(NamedTuple):
     command: Command
     launch: Launch | None  # the innermost launcher that starts it
 
+    @property
+    def is_python(self) -> bool:
+        """Whether it runs a Python file or module, as opposed to a line of code."""
+        name, words = self.command.program, self.command.words
+        if PYTHON.fullmatch(name):
+            return len(words) > 1 and words[1] not in ("-c", "-", "-V", "--version") and words[2:3] != ("pip",)
+        return name.endswith(".py") or (self.launch is not None and self.launch.options.last("module") is not None)
+
 
 class Behaviour(NamedTuple):
     launches: tuple[Launch, ...] = ()
     programs: tuple[Program, ...] = ()
     syntax_error: Scalar | None = None
+    stray_backslash: Scalar | None = None
 
     def flag_values(self, *flags: str) -> Iterator[tuple[Program, Scalar]]:
+        return ((program, value) for program, _, value in self.flags(*flags))
+
+    def flags(self, *flags: str) -> Iterator[tuple[Program, str, Scalar]]:
         """What the programs are given as `--flag VALUE` or `--flag=VALUE`."""
         for program in self.programs:
             words = program.command.words
@@ -48,9 +69,9 @@ class Behaviour(NamedTuple):
                     continue
                 flag, equals, _ = word.partition("=")
                 if flag in flags and equals:
-                    yield program, word.part(len(flag) + 1, len(word))
+                    yield program, flag, word.part(len(flag) + 1, len(word))
                 elif flag in flags and position + 1 < len(words):
-                    yield program, words[position + 1]
+                    yield program, flag, words[position + 1]
 
 
 def behaviour_of_words(words: Sequence[Scalar], variables: Mapping[str, Scalar]) -> Behaviour:
@@ -61,7 +82,7 @@ def behaviour_of_words(words: Sequence[Scalar], variables: Mapping[str, Scalar])
 def behaviour_of_script(script: Script, variables: Mapping[str, Scalar]) -> Behaviour:
     reader = _Reader(variables)
     reader.script(script, None, None, 0)
-    return Behaviour(tuple(reader.launches), tuple(reader.programs), reader.syntax_error)
+    return Behaviour(tuple(reader.launches), tuple(reader.programs), reader.syntax_error, reader.stray_backslash)
 
 
 class _Reader:
@@ -70,10 +91,12 @@ class _Reader:
         self.launches: list[Launch] = []
         self.programs: list[Program] = []
         self.syntax_error: Scalar | None = None
+        self.stray_backslash: Scalar | None = None
 
     def script(self, script: Script, shell: Command | None, launch: Launch | None, depth: int) -> None:
         if self.syntax_error is None:
             self.syntax_error = script.syntax_error
+        self.stray_backslash = self.stray_backslash or script.stray_backslash
         for command in script.commands:
             self.command(_started_by(shell, command) if shell else command, launch, depth)
 
@@ -86,7 +109,8 @@ class _Reader:
         elif depth < _DEEPEST and (inner := read_launch(command, launch)):
             self.launches.append(inner)
             if inner.program:
-                self.command(command._replace(words=inner.program), inner, depth + 1)
+                exported = {**command.exported, **inner.assigned}
+                self.command(command._replace(words=inner.program, exported=exported), inner, depth + 1)
         else:
             self.programs.append(Program(command, launch))
 
@@ -102,13 +126,19 @@ def _started_by(shell: Command, command: Command) -> Command:
 
 def _unwrapped(command: Command) -> Command:
     for _ in range(_DEEPEST):
-        if command.program not in _WRAPPERS:
+        name = command.program
+        if command.words[1:2] in (("run",), ("exec",)) and name not in _WRAPPERS:
+            name += f" {command.words[1]}"
+        if name not in _WRAPPERS:
             break
-        grammar, operands = _WRAPPERS[command.program]
-        words, exported = grammar.parse(command.words[1:]).rest[operands:], dict(command.exported)
+        grammar, operands = _WRAPPERS[name]
+        options = grammar.parse(command.words[1 + name.count(" ") :])
+        if " " in name and any(option.name not in grammar.flags for option in options.given):
+            break  # these have many flags, and an unknown one may take the next word
+        words, exported = options.rest[operands:], dict(command.exported)
         while words and _ASSIGNMENT.match(words[0]):
-            name, value = words[0].parts("=", 1)
-            exported[name] = value
+            variable, value = words[0].parts("=", 1)
+            exported[variable] = value
             words = words[1:]
         if not words:
             break

@@ -36,10 +36,14 @@ class Grammar:
     """Flags in groups of spellings: `np|n|c x` is two flags, the first with three spellings.
 
     With `getopt`, one dash starts a single letter whose value may be attached, as in `-N2`.
+    With `abbreviated`, a long flag may be cut short as long as it stays unique, as Python's argparse allows.
     """
 
-    def __init__(self, switches: str, with_value: str, with_pair: str = "", *, getopt: bool = False) -> None:
+    def __init__(
+        self, switches: str, with_value: str, with_pair: str = "", *, getopt: bool = False, abbreviated: bool = False
+    ) -> None:
         self.getopt = getopt
+        self.abbreviated = abbreviated
         self.flags: Mapping[str, tuple[str, int]] = {
             spelling: (group.partition("|")[0], arity)
             for arity, groups in enumerate((switches, with_value, with_pair))
@@ -55,6 +59,8 @@ class Grammar:
             if word == "--":
                 break
             spelling, attached = self._split(word)
+            if self.abbreviated and spelling not in self.flags and word.startswith("--"):
+                spelling = self._completed(spelling)
             name, arity = self.flags.get(spelling, (spelling, 0))
             complete = complete and (spelling in self.flags or bool(attached))
             if arity == 2 and not attached and position < len(words) and "=" in words[position]:
@@ -64,6 +70,10 @@ class Grammar:
             position += wanted
         rest = tuple(words[position:])
         return Options(tuple(given), rest, complete and (not rest or rest[0].known))
+
+    def _completed(self, start: str) -> str:
+        meant = {self.flags[spelling][0] for spelling in self.flags if spelling.startswith(start)}
+        return meant.pop() if len(meant) == 1 else start
 
     def _split(self, word: Scalar) -> tuple[str, tuple[Scalar, ...]]:
         if self.getopt and not word.startswith("--") and len(word) > 2 and self.flags.get(word[1], ("", 0))[1]:

@@ -18,7 +18,10 @@ def with_torch_processes(role: Role, declared: Scalar | None = None, default: st
         setting = variable.value or scalar("unknown", variable.name.at)
     if setting is None:
         setting = scalar(default or ("gpu" if launch.family == "deepspeed" else "1"), launch.word.at)
-    if launch.per_node is None and not launch.options.complete:
+    if launch.family == "accelerate":
+        # Its defaults come from a file that specc cannot see.
+        processes = launch.per_node or Count(None, launch.word.at)
+    elif launch.per_node is None and (not launch.options.complete or launch.options.last("include", "exclude")):
         processes = Count(None, launch.word.at)
     elif setting in ("auto", "gpu"):
         processes = Count(role.pod.gpus.value or None, role.pod.gpus.at)

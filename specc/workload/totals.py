@@ -3,9 +3,13 @@
 from typing import NamedTuple
 
 from specc.workload.counts import Count, product, total
-from specc.workload.launchers import Launch
+from specc.workload.launchers import LOOPBACK, Launch
 from specc.workload.model import Role, Workload
 from specc.workload.platform import Duty
+
+_CHORES = frozenset(
+    "cat cp date df echo env hostname kill ls mkdir nvidia-smi pkill printenv rm rsync tar true unzip which".split()  # noqa: SIM905
+)
 
 
 class Totals(NamedTuple):
@@ -31,6 +35,8 @@ def training_nodes(job: Workload) -> int | None:
 
 def slots(job: Workload) -> int | None:
     """How many ranks the hosts that the operator or scheduler hands to a launcher can take."""
+    if job.script and job.script.slots:
+        return job.script.slots.value
     return total(product(role.replicas.value, role.slots.value if role.slots else None) for role in job.trainers)
 
 
@@ -40,8 +46,26 @@ def spanning_launches(job: Workload) -> list[Launch]:
 
 
 def main_launch(job: Workload) -> Launch | None:
-    """The line that trains. Where there are several, such as a `hostname` test first, it is the last."""
-    return next(reversed(spanning_launches(job)), None)
+    """The line that trains: the last one, but for chores such as a `hostname` test or a copy to each node."""
+    launches = spanning_launches(job)
+    return next((each for each in reversed(launches) if not is_chore(each)), launches[-1] if launches else None)
+
+
+def is_chore(launch: Launch) -> bool:
+    return bool(launch.program) and launch.program[0].rpartition("/")[2] in _CHORES
+
+
+def inner_launch(job: Workload, launch: Launch) -> Launch | None:
+    return next((other for _, other in job.launches() if other.inside is launch), None)
+
+
+def stays_local(launch: Launch) -> bool:
+    """Whether the line starts every rank where it runs itself, whatever hosts the job has."""
+    if hosts := launch.hosts:
+        return all(LOOPBACK.fullmatch(host) for host, _ in hosts)
+    # Unlike `mpirun`, `horovodrun` takes no hosts from an operator's variables or from a scheduler.
+    named = launch.options.last("hostfile", "host-discovery-script", "config-file", "jsrun")
+    return launch.family == "horovodrun" and launch.options.complete and named is None
 
 
 def picks_own_hosts(launch: Launch) -> bool:
@@ -66,14 +90,19 @@ def ranks(job: Workload, launch: Launch) -> int | None:
 def processes_per_node(job: Workload, role: Role) -> Count:
     """The most training processes in one pod of this role."""
     launch = main_launch(job)
-    if launch is None or role.slots is None:
+    if role.slots is None:
+        # No operator hands out hosts, so a launcher counts only in the role that runs it.
+        launch = launch if any(launch is own for own in role.behaviour.launches) else None
+    if launch is None:
         return role.processes or role.slots or Count(1, role.replicas.at)
     launched = launched_per_node(job, role, launch)
-    inner = next((other for _, other in job.launches() if other.inside is launch), None)
+    inner = inner_launch(job, launch)
     if inner is None:
         return launched
     each = inner.per_node or Count(1 if inner.family == "torchrun" and inner.options.complete else None, inner.word.at)
-    return Count(product(launched.value, each.value), each.at)
+    if inner.options.value("npernode") in ("gpu", "auto"):
+        each = Count(role.pod.gpus.value or None, each.at)
+    return Count(product(launched.value, each.value), launched.at if launched.value != 1 else each.at)
 
 
 def launched_per_node(job: Workload, role: Role, launch: Launch) -> Count:
@@ -86,6 +115,15 @@ def launched_per_node(job: Workload, role: Role, launch: Launch) -> Count:
     if wanted is None or not nodes or not launch.options.complete:
         return Count(None, offered.at)
     cited = launch.ranks.at if launch.ranks else offered.at
+    if launch.hosts and not (stays_local(launch) and (nodes == 1 or role.slots is None)):
+        given = [count for _, count in launch.hosts if count]
+        fills_them = len(given) == len(launch.hosts) and total(count.value for count in given) == wanted
+        is_even = fills_them and len({count.value for count in given}) == 1 and not stays_local(launch)
+        return given[0] if is_even else Count(None, offered.at)
+    if role.slots is None:
+        return Count(None if launch.options.last("hostfile", "host-discovery-script") else wanted, cited)
+    if launch.nodes and launch.nodes.value != nodes:
+        return Count(None, offered.at)
     if nodes == 1:
         return Count(wanted, offered.at if wanted == offered.value else cited)
     if picks_own_hosts(launch) or available is None or offered.value is None:
@@ -106,6 +144,6 @@ def oversubscribes(launch: Launch) -> bool:
 
 def training_processes(job: Workload) -> int | None:
     launch = main_launch(job)
-    if launch and not any(other.inside is launch for _, other in job.launches()):
+    if launch and inner_launch(job, launch) is None:
         return ranks(job, launch)
     return total(product(role.replicas.value, processes_per_node(job, role).value) for role in job.trainers)
