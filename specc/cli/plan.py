@@ -6,7 +6,6 @@ from specc.cli.base_option import base_option
 from specc.cli.output import print_findings, say, with_progress
 from specc.gitops import plan_formats
 from specc.gitops.base import Bases
-from specc.gitops.desired import Desired
 from specc.gitops.plan import Planner
 from specc.report.text import summary
 from specc.selection import project_of
@@ -32,9 +31,7 @@ def command(base: str | None, form: str) -> int:
     verdict, plan = Verdict(), None
     with verdict.catching():
         project = project_of([])
-        desired = Desired(project, Bases(project, base, verdict), verdict)
-        desired.compile(progress=with_progress)
-        plan = None if verdict.failed() else Planner(desired).plan()
+        plan = Planner(project, Bases(project, base, verdict), verdict).plan(with_progress)
     print_findings(verdict)
     sys.stdout.write(_FORMATS[form](None if verdict.failed() else plan, verdict))
     if verdict.failed():

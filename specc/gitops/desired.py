@@ -26,11 +26,15 @@ Progress = Callable[[Sequence[Path]], Iterator[Path]]
 class Desired:
     """`files` is of use only if the verdict has not failed."""
 
-    def __init__(self, project: Project, bases: Bases, verdict: Verdict, smoke: bool = False) -> None:
+    def __init__(
+        self, project: Project, bases: Bases, verdict: Verdict, smoke: bool = False, merging: Base | None = None
+    ) -> None:
+        """`merging` holds files that are about to be pushed. The twins among them stay, like those that are."""
         self.project = project
         self.bases = bases
         self.verdict = verdict
         self.smoke = smoke
+        self.merging = merging
         self.files: dict[str, bytes] = {}  # by path below `generated/`
         self._compiler = Compiler(project, verdict)
         self._keeper = Keeper()
@@ -68,7 +72,7 @@ class Desired:
         yield from self._kept_or_new(identity, base, job)
         if self.smoke and job and (twin := compiled_twin(job, self._compiler)):
             yield from self._kept_or_new(twin.spec.identity, base, twin)
-        elif base and (pushed := base.twin_of(identity)):
+        elif base and (pushed := base.twin_of(identity) or (self.merging and self.merging.twin_of(identity))):
             # The main branch's own compile would otherwise stop it, seconds after it started.
             yield pushed
 

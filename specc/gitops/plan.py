@@ -7,14 +7,15 @@ from typing import NamedTuple
 from specc.gitops import tree
 from specc.gitops.argocd import HEALTH_PATCH, application_path, prunes
 from specc.gitops.artifact import Artifact
-from specc.gitops.base import Base, is_synced, jobs_among
-from specc.gitops.desired import Desired
+from specc.gitops.base import Base, Bases, is_synced, jobs_among
+from specc.gitops.desired import Desired, Progress
 from specc.gitops.differences import Difference, differences, line_differences, objects_of
 from specc.reading import objects_in, read_objects, read_script, script_targets
 from specc.rules.pushed import PUSHED_FILE_EDITED
 from specc.source.files import shown
 from specc.source.origin import Source
-from specc.spec.project import implicit_cluster
+from specc.spec.project import Project, implicit_cluster
+from specc.verdict import Verdict
 from specc.workload.counts import product
 from specc.workload.model import Workload
 from specc.workload.totals import totals_of
@@ -54,15 +55,18 @@ class Plan(NamedTuple):
 
 
 class Planner:
-    def __init__(self, desired: Desired) -> None:
-        """`desired` has compiled the whole project, without errors."""
-        self.desired = desired
-        self.project = desired.project
+    def __init__(self, project: Project, bases: Bases, verdict: Verdict) -> None:
+        self.project = project
+        self._on_disk = dict(tree.own_files(project.generated))
+        self.desired = Desired(project, bases, verdict, merging=Base(files=self._on_disk))
         self._remarks: list[str] = []
         self._kept = 0
-        self._on_disk = dict(tree.own_files(self.project.generated))
 
-    def plan(self) -> Plan:
+    def plan(self, progress: Progress = iter) -> Plan | None:
+        """None where a compile would refuse."""
+        self.desired.compile(progress=progress)
+        if self.desired.verdict.failed():
+            return None
         bases, wanted = self.desired.bases, self.desired.files
         tree.changes_for(self.project.generated, wanted)  # refuses where a compile would
         clusters = {path.partition("/")[0] for path in (*wanted, *bases.general.files) if "/" in path} - {"argocd"}
@@ -103,6 +107,7 @@ class Planner:
                 self._remarks.append(f"generated/{path} is new or changes: an administrator must apply it")
             if sum(len(job.content) for job in jobs.values()) > _FOLDER_BYTES:
                 self._remarks.append(f"generated/{cluster} passes Argo CD's default limit of 10 MB: retire old jobs")
+            self._check_unpushed_files(cluster, base)
             return Action.START, Action.STOP if prunes(settings) else Action.LEAVE
         if path not in base.files:
             return Action.WRITE, Action.LEAVE
@@ -153,6 +158,12 @@ class Planner:
             message = f"`{pushed.name}` is pushed, and this file differs from what was pushed"
             finding = PUSHED_FILE_EDITED.at(Source(shown(path), "").start, message, "`specc compile` restores it")
             self.desired.verdict.add([finding], self.project)
+
+    def _check_unpushed_files(self, cluster: str, base: Base) -> None:
+        """A merge takes `generated/` as it is, and Argo CD may be quicker than the next compile."""
+        unpushed = (file for path, file in _jobs_of(cluster, self._on_disk).items() if path not in base.files)
+        if stale := next((file for file in unpushed if file.content != self.desired.files.get(file.path)), None):
+            self._remarks.append(f"generated/{stale.path} is stale, and would start as it is: run specc compile")
 
     def _without_what_head_lacks(self, base: Base, steps: list[Step], clusters: list[str]) -> list[Step]:
         """A merge keeps the jobs that others have pushed since this branch began."""

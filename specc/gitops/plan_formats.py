@@ -23,6 +23,7 @@ _COLUMNS = ("Job", "Cluster", "Nodes", "GPUs", "GPU-hours, at most", "Why")
 _CHANGES = 8
 # GitHub drops a step's summary that passes 1 MiB.
 _MARKDOWN_ROWS = 100
+_MARKUP = re.compile(r"[][<>&\\`*~|#@$!]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
 
 
 def totals(steps: Sequence[Step]) -> dict[str, Any]:
@@ -99,8 +100,8 @@ def _at_most(lines: list[str]) -> list[str]:
 
 
 def _escaped(text: str) -> str:
-    """Entities, since GitHub finds links, mentions and emoji behind a backslash too."""
-    return re.sub(r"[^\w ,;()'=/.-]|_|(?<=www)\.", lambda match: f"&#{ord(match[0])};", printable(text))
+    """Entities mean the same in prose, in a table's cell and in `<code>`; a backslash does not."""
+    return _MARKUP.sub(lambda match: f"&#{ord(match[0])};", printable(text))
 
 
 def _code(text: str) -> str:
@@ -123,11 +124,14 @@ def _number(hours: float) -> str:
 
 
 def _summary(plan: Plan) -> str:
-    start, stop = totals(plan.of(Action.START)), totals(plan.of(Action.STOP))
-    hours = "no time limit" if start["gpu_hours"] is None else f"at most {_number(start['gpu_hours'])} GPU-hours"
-    starts = (
-        f"{counted(start['jobs'], 'job')} ({counted(start['gpus'], 'GPU')}, {hours})" if start["jobs"] else "nothing"
-    )
-    stops = f"{counted(stop['jobs'], 'job')} ({counted(stop['gpus'], 'GPU')})" if stop["jobs"] else "nothing"
+    starts, stops = _amount(plan.of(Action.START), with_hours=True), _amount(plan.of(Action.STOP))
     merge = f"A merge into {' and '.join(plan.bases)}" if plan.bases else "No job counts as pushed. A merge"
     return f"{merge} starts {starts}, stops {stops} and keeps {counted(plan.kept, 'job')}."
+
+
+def _amount(steps: Sequence[Step], with_hours: bool = False) -> str:
+    sums = totals(steps)
+    if not sums["gpus"]:
+        return counted(len(steps), "job") if steps else "nothing"
+    hours = "no time limit" if sums["gpu_hours"] is None else f"at most {_number(sums['gpu_hours'])} GPU-hours"
+    return f"{counted(len(steps), 'job')} ({counted(sums['gpus'], 'GPU')}{f', {hours}' * with_hours})"

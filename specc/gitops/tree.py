@@ -3,7 +3,7 @@
 import os
 import shutil
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -35,16 +35,18 @@ def locked(root: Path, on_wait: Callable[[], None] = lambda: None) -> Iterator[N
     """One compile at a time. The lock is on the project's folder, so it leaves no file and dies with its process."""
     import fcntl
 
-    descriptor = os.open(root, os.O_RDONLY)
-    try:
+    with ExitStack() as stack:
         try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            on_wait()
-            fcntl.flock(descriptor, fcntl.LOCK_EX)
+            descriptor = os.open(root, os.O_RDONLY)
+            stack.callback(os.close, descriptor)
+            try:
+                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                on_wait()
+                fcntl.flock(descriptor, fcntl.LOCK_EX)
+        except OSError as error:
+            raise Unusable(f"cannot lock {shown(root)}: {error.strerror}") from None
         yield
-    finally:
-        os.close(descriptor)
 
 
 def own_files(generated: Path) -> Iterator[tuple[str, bytes]]:

@@ -1,7 +1,9 @@
+import html
 import json
 import re
 
 import pytest
+from markdown_it import MarkdownIt
 
 from tests.support.team import REPO
 
@@ -158,3 +160,33 @@ def test_it_fails_where_a_file_is_in_a_compile_s_way(team):
     team.spec()
     team.write("generated/prod/demo.yaml", "mine: true\n")
     assert team.specc("plan").status == 1
+
+
+def test_scripts_are_counted_and_compared_too(team):
+    team.cluster(type="slurm")
+    team.spec(image=None, **BIG)
+    team.push()
+    team.spec(image=None, **BIG | {"nodes": 3})
+    (step,) = plan(team)["write"]
+    assert (step["nodes"], step["gpus"], step["gpu_hours"]) == (3, 12, 18)
+    assert "#SBATCH --nodes=3" in [change["new"] for change in step["changes"]]
+
+
+def test_what_the_branch_has_compiled_is_not_overlooked(team):
+    team.spec()
+    team.specc("compile", "--smoke")
+    assert [step[:2] for step in steps(team)] == [("start", "demo-smoke"), ("start", "demo")]
+    assert "is stale" not in team.specc("plan").stdout
+    team.specc("compile")
+    team.spec(name="renamed")
+    assert "generated/prod/demo.yaml is stale, and would start as it is" in team.specc("plan").stdout
+
+
+def test_markdown_renders_to_the_text_that_was_typed(team):
+    typed = r"_a_ __b__ c_d *e* ~~f~~ <b>g</b> &amp; \| `h` ![i](j) https://k.example www.l.example $m$"
+    team.spec()
+    team.push()
+    team.spec(revision=2, labels={"a": "b"}, annotations={"note": typed})
+    page = MarkdownIt().enable(["table", "strikethrough"]).render(team.specc("plan", "--format", "markdown").stdout)
+    (shown,) = set(re.findall(r"<code>[^<]*note: \(none\) → ([^<]*)</code>", page))
+    assert html.unescape(shown) == typed
