@@ -16,6 +16,7 @@ from specc.workload.counts import Number
 from specc.workload.quantity import GIBIBYTE, MEBIBYTE, format_bytes, parse_quantity
 
 _VOLUME_KINDS = ("pvc", "host", "nfs", "secret", "config_map", "scratch")
+_CONTAINER_SHM = 64 * MEBIBYTE  # what a container has anyway
 # Enough for a pod that only starts or coordinates others.
 _LIGHT = {"cpu": "1", "memory": "2Gi"}
 
@@ -71,7 +72,7 @@ def shared_memory(role: RoleSpec) -> Scalar | None:
         return resources.shm_size
     if memory := resources.memory.most:
         quarter = (parse_quantity(memory) or 0) // (4 * MEBIBYTE) * MEBIBYTE
-        return scalar(format_bytes(max(quarter, MEBIBYTE)), memory.at)
+        return scalar(format_bytes(quarter), memory.at) if quarter > _CONTAINER_SHM else None
     return scalar(format_bytes(max(role.processes.value, resources.gpus.value) * GIBIBYTE), role.processes.at)
 
 

@@ -26,6 +26,11 @@ def test_shared_memory_is_sized(work, resources, size):
     ]
 
 
+def test_a_small_pod_keeps_the_shared_memory_that_it_has_anyway(work):
+    work.spec(resources={"memory": "200Mi"})
+    assert "volumes" not in pod_of(work.compiled()[0], "Worker")
+
+
 def test_volumes_get_distinct_names_and_a_claim_is_listed_once(work):
     volumes = {"/a/b": {"pvc": "x"}, "/a-b": {"host": "/h"}, "/c": {"pvc": "x"}, "/shm": {"scratch": "1Gi"}}
     work.spec(volumes=volumes)
