@@ -6,7 +6,7 @@ from typing import NamedTuple
 from specc.source.origin import Origin
 from specc.source.tree import Map, Scalar
 from specc.spec.project import Cluster
-from specc.workload.model import Container, Pod, Role, Workload
+from specc.workload.model import Container, Pod, Role, Workload, is_gpu
 from specc.workload.platform import Duty
 from specc.workload.quantity import Quantity, parse_quantity
 
@@ -31,8 +31,8 @@ class Need(NamedTuple):
 
 def needs_of(job: Workload, cluster: Cluster) -> list[Need]:
     if job.platform.system != "kubernetes":
-        # A script's other roles run inside the allocation of those that train.
-        return [_allocation(role) for role in job.trainers if role.replicas.value]
+        # A script's other roles run inside the allocation of those that train, which has at least one node.
+        return [_allocation(role) for role in job.trainers]
     roles = [role for role in job.roles if role.duty is not Duty.UNKNOWN and role.replicas.value]
     return [_pods(job, role, cluster) for role in roles]
 
@@ -42,9 +42,11 @@ def _allocation(role: Role) -> Need:
     # Docker refuses a limit of more cores than the host has, but takes any limit on memory.
     asked = _amounts({name: text for name, text in main.limits.items() if name == "cpu"} | dict(main.requests))
     amounts = {name: amount for name, amount in asked.items() if name in ("cpu", "memory")}
-    if gpus.value:
-        amounts[ANY_GPU] = Amount(gpus.value, gpus.at)
-    return Need(role, role.replicas.value or 0, amounts, unchecked=("the GPU count",) * (gpus.value is None))
+    # Where the count is open, the request is the fewest that it can be.
+    fewest = next((amount for name, amount in asked.items() if is_gpu(name)), None)
+    if count := Amount(gpus.value, gpus.at) if gpus.value else fewest:
+        amounts[ANY_GPU] = count
+    return Need(role, role.replicas.value or 1, amounts, unchecked=("the GPU count",) * (gpus.value is None))
 
 
 def _pods(job: Workload, role: Role, cluster: Cluster) -> Need:

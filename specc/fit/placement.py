@@ -3,17 +3,19 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from specc.findings import ERROR, WARNING, Finding
+from specc.findings import ERROR, Finding
 from specc.fit.needs import ANY_GPU, Need, needs_of
 from specc.fit.packing import Nodes, Pods, packs, room_for
 from specc.fit.profile import Pool, has_other_model, profile_of, untolerated_taint
+from specc.fit.scripts import check_script
+from specc.fit.words import figure, words
 from specc.rules.fit import NO_MATCHING_NODE, NODE_TOO_SMALL, QUOTA_EXCEEDED, TOO_FEW_NODES
 from specc.source.origin import locate
 from specc.spec.project import PROJECT_FILE, Cluster
 from specc.wording import counted, listed
 from specc.workload.model import Workload
 from specc.workload.platform import Duty
-from specc.workload.quantity import GIBIBYTE, Quantity, format_bytes, parse_quantity
+from specc.workload.quantity import Quantity, parse_quantity
 
 _UNLIMITED = 10**60
 _POD_SLOTS = "pods"
@@ -30,7 +32,9 @@ class Placement:
         # Batch schedulers count hosts, so there each replica takes a node of its own.
         self.shares_nodes = job.platform.system == "kubernetes"
         self.proved: bool | None = True
-        self.findings = [*self._check_nodes(), *self._check_quota(), *self._check_memory_limit()]
+        self.findings = [*self._check_nodes(), *self._check_quota()]
+        if job.script and self.profile.pools:
+            self.findings += check_script(job, self.profile)
 
     def _check_nodes(self) -> Iterator[Finding]:
         pools = self.profile.pools
@@ -54,37 +58,20 @@ class Placement:
                 most = max(self.needs, key=lambda need: need.pods * self._each(need, name))
                 first = next(amount for each, amount in most.amounts.items() if self._counts(each, name))
                 terms = " + ".join(
-                    f"{need.pods} × {_figure(name, each)}" for need in self.needs if (each := self._each(need, name))
+                    f"{need.pods} × {figure(name, each)}" for need in self.needs if (each := self._each(need, name))
                 )
                 yield QUOTA_EXCEEDED.at(
                     first if most.pods == 1 or self._each(most, name) > allowed else most.role.replicas,
-                    f"the job needs {self._words(name, asked)} ({terms}), "
-                    f"and the quota on `{self.cluster.name}` is {_figure(name, allowed)}",
+                    f"the job needs {words(name, asked)} ({terms}), "
+                    f"and the quota on `{self.cluster.name}` is {figure(name, allowed)}",
                     "ask for fewer nodes, or for less on each",
                     related=[(first, "on each"), (self.cluster.settings.map("quota")[name], "the quota")],
-                )
-
-    def _check_memory_limit(self) -> Iterator[Finding]:
-        sizes = [(self.profile.capacity(pool, "memory"), pool) for pool in self.profile.pools]
-        if self.shares_nodes or not sizes or any(size is None for size, _ in sizes):
-            return
-        most, pool = max(sizes, key=lambda each: each[0] or 0)
-        for need in self.needs:
-            limit = need.role.pod.main.limits.get("memory")
-            if limit and "memory" not in need.amounts and (asked := parse_quantity(limit) or 0) > (most or 0):
-                yield NODE_TOO_SMALL.at(
-                    limit,
-                    f"the job may use {self._words('memory', asked)}, "
-                    f"and no node of `{self.cluster.name}` has more than {_figure('memory', most or 0)}",
-                    "lower it: a job that does use this much takes the host down with it",
-                    related=[(pool.cite("memory"), "the most on one node")],
-                    severity=WARNING,
                 )
 
     def summary(self) -> str | None:
         if self.findings:
             first = self.findings[0]
-            return f"{'never starts' if first.severity is ERROR else 'starts, but'}: {first.message}"
+            return f"{'never starts, since' if first.severity is ERROR else 'starts, but'} {first.message}"
         pools, gpus = self.profile.pools, self._total(ANY_GPU)
         if not pools and not self._quota():
             return None
@@ -96,12 +83,12 @@ class Placement:
         )
         parts = [f"{gpus} of {counted(int(offered), 'GPU')}"] if gpus and offered else []
         parts += [
-            f"{_figure(name, asked)} of a quota of {self._words(name, parse_quantity(limit) or 0)}"
+            f"{figure(name, asked)} of a quota of {words(name, parse_quantity(limit) or 0)}"
             for name, limit in self._quota().items()
             if (asked := self._total(name))
         ]
         verdict = "fits" if pools else "within the quota"
-        text = f"{verdict if self.proved else 'may fit'}{': ' * bool(parts)}{', '.join(parts)}"
+        text = f"{verdict if self.proved else 'may fit'}{', with ' * bool(parts)}{' and '.join(parts)}"
         unchecked = ", ".join(dict.fromkeys(self._unchecked()))
         return f"{text} (not checked: {unchecked})" if unchecked else text
 
@@ -197,9 +184,9 @@ class Placement:
         which = "that suits it otherwise " if larger or (narrowed and not most) else ""
         return NODE_TOO_SMALL.at(
             asked,
-            f"{self._one(need)} needs {self._words(name, asked.value)}, and no node of `{self.cluster.name}` "
-            f"{which}has {f'more than {_figure(name, most)}' if most else 'any'}",
-            f"ask for at most {_figure(name, most)} on each node"
+            f"{self._one(need)} needs {words(name, asked.value)}, and no node of `{self.cluster.name}` "
+            f"{which}has {f'more than {figure(name, most)}' if most else 'any'}",
+            f"ask for at most {figure(name, most)} on each node"
             if most
             else f"remove it, or correct `nodes` in {PROJECT_FILE}",
             related=[(best.cite(name), "the most on one node")],
@@ -249,22 +236,9 @@ class Placement:
         return f"a `{need.role.name}` pod" if self.shares_nodes else "one node's part of the job"
 
     def _all(self, need: Need) -> str:
-        sizes = ", ".join(self._words(name, amount.value) for name, amount in need.amounts.items())
+        sizes = ", ".join(words(name, amount.value) for name, amount in need.amounts.items())
         number = counted(need.pods, f"`{need.role.name}` pod" if self.shares_nodes else "node")
         return f"{number} ({sizes}{' each' * (need.pods > 1)})" if sizes else number
-
-    def _words(self, resource: str, value: Quantity) -> str:
-        figure = _figure(resource, value)
-        if resource in ("cpu", ANY_GPU, "nvidia.com/gpu"):
-            return f"{figure} {'core' if resource == 'cpu' else 'GPU'}{'s' * (value != 1)}"
-        return f"{figure} of {resource if resource == 'memory' else f'`{resource}`'}"
-
-
-def _figure(resource: str, value: Quantity) -> str:
-    if resource in ("memory", "ephemeral-storage") or resource.startswith("hugepages-"):
-        exact = format_bytes(value)
-        return exact if len(exact) < 9 else f"{float(value / GIBIBYTE):.3f}Gi"
-    return str(value) if value == int(value) else str(round(float(value), 3))
 
 
 def _thousandths(value: Quantity) -> int:

@@ -51,10 +51,10 @@ def manifest(work, kind="PyTorchJob", replicas=2, limits=None, job=None, **pod):
 def test_every_kubernetes_target_fits_up_to_the_last_node(work, framework, target):
     work.cluster(nodes=[A100S])
     work.spec(framework=framework, target=target, nodes=4, resources={"gpu": 8})
-    assert (found(work), fit(work)) == ([], "fits: 32 of 32 GPUs")
+    assert (found(work), fit(work)) == ([], "fits, with 32 of 32 GPUs")
     work.spec(framework=framework, target=target, nodes=5, resources={"gpu": 8})
     assert [finding[:2] for finding in found(work)] == [("too-few-nodes", "nodes: 5")]
-    assert fit(work).startswith("never starts: ")
+    assert fit(work).startswith("never starts, since ")
 
 
 @pytest.mark.parametrize(
@@ -225,7 +225,7 @@ def test_a_taint_named_after_a_device_is_tolerated_by_pods_that_ask_for_it(work)
 def test_a_quota_binds_only_the_clusters_namespace(work):
     work.cluster(namespace="ml", quota={"gpu": 4})
     work.spec(resources={"gpu": 4})
-    assert fit(work) == "within the quota: 4 of a quota of 4 GPUs"
+    assert fit(work) == "within the quota, with 4 of a quota of 4 GPUs"
     work.spec(resources={"gpu": 8}, namespace="other")
     assert (found(work), fit(work)) == ([], None)
 
@@ -243,7 +243,7 @@ def test_ten_thousand_pods(work):
         "roles": {"server": {"replicas": 4999, "resources": {"cpu": 6}}},
     }
     work.spec(resources={"gpu": 8, "cpu": 80}, **settings)
-    assert fit(work).startswith("fits: 40000 of 40000 GPUs")
+    assert fit(work).startswith("fits, with 40000 of 40000 GPUs")
     work.spec(resources={"gpu": 8, "cpu": 91}, **settings)
     assert rules(work) == ["too-few-nodes"]
 
@@ -307,8 +307,29 @@ def test_a_slurm_script_is_checked_as_far_as_it_says(work):
         ),
         ("--nodes=1 --gres=gpu:h100:1", [("no-matching-node", "no node of `prod` has `h100` GPUs")]),
         ("--ntasks=9999", []),
+        (
+            "--ntasks=16 --gres=gpu:16",
+            [("node-too-small", "one node's part of the job needs 16 GPUs, and no node of `prod` has more than 8")],
+        ),
     ):
         work.write("job.sh", f"#!/bin/bash\n#SBATCH {directives}\nsrun python train.py\n")
+        assert [(rule, message) for rule, _, message in found(work, "job.sh")] == expected
+
+
+def test_slots_that_may_spread_need_as_many_cores_in_all(work):
+    work.cluster(type="sge", nodes=[{"count": 3, "cpu": 16, "gpu": 2}])
+    for directives, expected in (
+        ("-pe mpi 48", []),
+        (
+            "-pe mpi 49",
+            [("too-few-nodes", "the job needs 49 slots at once, and the nodes of `prod` have 48 cores in all")],
+        ),
+        (
+            "-pe mpi 8 -l gpu=3",
+            [("node-too-small", "one node's part of the job needs 3 GPUs, and no node of `prod` has more than 2")],
+        ),
+    ):
+        work.write("job.sh", f"#!/bin/bash\n#$ -S /bin/bash {directives}\nmpirun python train.py\n")
         assert [(rule, message) for rule, _, message in found(work, "job.sh")] == expected
 
 

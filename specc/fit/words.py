@@ -1,0 +1,18 @@
+"""Amounts of a resource, as a message gives them."""
+
+from specc.fit.needs import ANY_GPU
+from specc.workload.quantity import GIBIBYTE, Quantity, format_bytes
+
+
+def figure(resource: str, value: Quantity) -> str:
+    if resource in ("memory", "ephemeral-storage") or resource.startswith("hugepages-"):
+        exact = format_bytes(value)
+        return exact if len(exact) < 9 else f"{float(value / GIBIBYTE):.3f}Gi"
+    return str(value) if value == int(value) else str(round(float(value), 3))
+
+
+def words(resource: str, value: Quantity) -> str:
+    """`8 GPUs`, `0.5 cores`, `64Gi of memory`."""
+    if resource in ("cpu", ANY_GPU, "nvidia.com/gpu"):
+        return f"{figure(resource, value)} {'core' if resource == 'cpu' else 'GPU'}{'s' * (value != 1)}"
+    return f"{figure(resource, value)} of {resource if resource == 'memory' else f'`{resource}`'}"
