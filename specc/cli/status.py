@@ -55,7 +55,10 @@ def command(
     if form == "json":
         print(json.dumps({"jobs": list(map(described, reports))}, indent=2))
     else:
-        console().print(status_tables(reports))
+        with (terminal := console()).capture() as table:
+            terminal.print(status_tables(reports))
+        # One long reason would pad every row to its length.
+        print("\n".join(line.rstrip() for line in table.get().splitlines()))
     if wait and (unfinished := sum(not report.progress.state.is_final for report in reports)):
         say(f"gave up after {timeout:g} s: {counted(unfinished, 'job')} had not ended")
     return int(wait and any(report.progress.state is not State.SUCCEEDED for report in reports))

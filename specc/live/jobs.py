@@ -140,13 +140,17 @@ def wait(
                 raise
             continue
         answered = time.monotonic()
+        jobs = []
         for report in news:
             before = latest[report.job.path].progress if report.job.path in latest else None
             if before and before.state is not State.ABSENT and report.progress.state is State.ABSENT:
                 report = report._replace(progress=Progress(State.DELETED, "it left the cluster before it had ended"))
-            if before is None or before.state is not report.progress.state:
+            state, latest[report.job.path] = report.progress.state, report
+            if is_new := before is None or before.state is not state:
                 on_change(report)
-            latest[report.job.path] = report
-        if not (jobs := [job for job in jobs if not latest[job.path].progress.state.is_final]):
+            # An operator tries again after a passing fault, so a refusal must be seen twice.
+            if not state.is_final or (is_new and state is State.REFUSED):
+                jobs.append(report.job)
+        if not jobs:
             break
     return list(latest.values())

@@ -3,6 +3,7 @@ import yaml
 
 from specc.live import api
 from specc.live.pools import pools_of
+from tests.support.kube import wait_for
 from tests.support.live import Namespace, add_node
 
 PRODUCT = "nvidia.com/gpu.product"
@@ -92,6 +93,20 @@ clusters:
 def test_the_other_mpijob_is_told_apart(work, api_server_v1):
     settings = profile(work, ("--kubeconfig", api_server_v1.kubeconfig))
     assert settings == {"type": "kubernetes", "targets": ["mpijob-v1", "job"], "namespace": "default"}
+
+
+@pytest.mark.parametrize(("queueing", "group"), [("kueue", "kueue.x-k8s.io"), ("volcano", "scheduling.volcano.sh")])
+def test_a_queueing_system_is_known_by_its_api_group(work, api_server_v1, queueing, group):
+    server, path = api_server_v1, "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
+    version = {"name": "v1beta1", "served": True, "storage": True, "schema": {"openAPIV3Schema": {"type": "object"}}}
+    spec = {"group": group, "scope": "Cluster", "names": {"plural": "queues", "kind": "Queue"}, "versions": [version]}
+    server.request("POST", path, {"metadata": {"name": f"queues.{group}"}, "spec": spec})
+    try:
+        wait_for(lambda: server.request("GET", f"/apis/{group}")[0] == 200, "the group")
+        assert profile(work, ("--kubeconfig", server.kubeconfig))["queueing"] == queueing
+    finally:
+        server.request("DELETE", f"{path}/queues.{group}")
+        wait_for(lambda: server.request("GET", f"/apis/{group}")[0] == 404, "the group to go")
 
 
 def test_nothing_is_overwritten(work, namespace):

@@ -118,6 +118,8 @@ def test_the_right_to_read_logs_is_named(work, namespace, job, kubelet):
     result = work.specc("logs", "demo", *namespace.viewer_options)
     assert result.status == 2
     assert 'lacks a right: User "viewer" cannot get resource "pods/log"' in result.stderr
+    namespace.allow_viewer(["get"], "pods/log")
+    assert work.specc("logs", "demo", *namespace.viewer_options).status == 0
 
 
 def test_a_sweep_needs_one_of_its_jobs_named(work):

@@ -180,10 +180,16 @@ def test_wait_ends_with_1_on_any_other_ending(work, namespace, job, between_poll
         "refused": lambda: namespace.warn(job, "ValidationError", "no launcher"),
         "deleted": lambda: namespace.delete(job),
     }
-    between_polls(steps[ending])
+    between_polls(steps[ending], lambda: None)
     result = work.specc("status", "--wait", *namespace.options)
     assert result.status == 1
     assert result.stdout.endswith(f"1 {ending}\n")
+
+
+def test_wait_gives_the_operator_a_second_try(work, namespace, job, between_polls):
+    namespace.warn(job, "FailedCreatePod", "the object has been modified")
+    between_polls(lambda: namespace.pod("demo-worker-0", WORKER), lambda: namespace.set_conditions(job, "Succeeded"))
+    assert work.specc("status", "--wait", *namespace.options).status == 0
 
 
 def test_wait_outlasts_a_short_outage_but_not_a_long_one(work, namespace, job, between_polls, monkeypatch):
