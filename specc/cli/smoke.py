@@ -65,7 +65,7 @@ def command(
         say(f"{summary(verdict)}; nothing was run")
         return 1
     options, outcomes = trial.Options(target, own_command, max_processes, timeout, python), []
-    for variant in _chosen(compiler, specs, names):
+    for variant in _named(active_variants(compiler, specs), names):
         with _ending_in_order(), runner.run_folder() as folder:
             prepared = trial.trial_of(variant, options, folder)
             say(printable(f"running {variant.identity.name} as {prepared.job.spec.target}"))
@@ -82,14 +82,17 @@ def command(
     return int(failed > 0)
 
 
-def _chosen(compiler: Compiler, specs: Sequence[Path], names: Sequence[str]) -> list[Variant]:
+def active_variants(compiler: Compiler, specs: Sequence[Path]) -> list[Variant]:
     project = compiler.project
-    variants = [
+    return [
         variant
         for path in specs
         for variant in variants_of(compiler.reader.read(path), project.relative(path), project, compiler.target)
         if variant.identity.active
     ]
+
+
+def _named(variants: Sequence[Variant], names: Sequence[str]) -> list[Variant]:
     if not variants:
         raise Unusable("there is nothing to run: every job here has `active: false`")
     known = dict.fromkeys(variant.identity.name for variant in variants)

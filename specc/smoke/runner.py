@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from specc.errors import Unusable
+from specc.findings import ERROR
 from specc.reading import objects_in, read_objects, read_script
 from specc.rules.base import Context
 from specc.rules.registry import check_workload
@@ -116,7 +117,7 @@ def _parts(trial: Trial, claims: ExitStack) -> list[Part]:
     job, machine, workload = trial.job, trial.machine, _read_back(trial)
     if isinstance(job.target, ManifestTarget):
         return parts_of(workload, job.target.stage(workload), machine, claims)
-    from specc.smoke.schedulers import stand_in  # type: ignore[import-untyped, unused-ignore]
+    from specc.smoke.schedulers import stand_in
 
     scheduler = stand_in(job._replace(output=scalar(trial.text, job.spec.at), workload=workload), machine.folder)
     secrets = [name for role in job.roles for name, value in role.env.items() if isinstance(value, SecretValue)]
@@ -190,4 +191,4 @@ def _reports(output: str) -> list[dict[str, Any]]:
 def _causes(trial: Trial) -> list[str]:
     workload = _read_back(trial)
     findings = check_workload(workload, Context(trial.job.spec.cluster, workload.documents, compiled=True))
-    return [f"{finding.message} [{finding.rule.name}]" for finding in findings if finding.rule.fatal]
+    return [f"{finding.message} [{finding.rule.name}]" for finding in findings if finding.rule.severity is ERROR]

@@ -21,12 +21,14 @@ def scaled_down(variant: Variant, target: str | None, most: int) -> Spec:
     whole = build_spec(variant, target)
     settings = _with_few_helpers(whole, variant.settings, most)
     if size_of(whole)[1] <= most:
+        if whole.one_process:  # one GPU is all that such a rank takes here
+            settings = in_every_section(settings, partial(_capped, nodes=most, per_node=1))
         return build_spec(variant._replace(settings=settings), target)
     if sets := settings.map("worker_sets"):
         settings["worker_sets"] = mapping(sets.at, list(sets.items())[: most - 1])
     candidates = []
     for nodes in range(1, most + 1):
-        for per_node in range(1, most // nodes + 1):
+        for per_node in range(1, (1 if whole.one_process else most // nodes) + 1):
             capped = in_every_section(settings, partial(_capped, nodes=nodes, per_node=per_node))
             candidates.append(build_spec(variant._replace(settings=capped), target))
     return max((spec for spec in candidates if size_of(spec)[1] <= most), key=_likeness)

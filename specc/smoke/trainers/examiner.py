@@ -36,10 +36,11 @@ def faults(reports: "list[Any]", expected: Any) -> "dict[str, list[str]]":
         misled = ranks(report["rank"] for report in reports if report["world_size"] == seen)
         found["world_size"].append(f"{misled} saw a world size of {seen}, not {size}")
     uses = collections.Counter(sample for report in reports for sample in range(*report["shard"]))
-    unused = sum(sample not in uses for sample in range(reports[0]["samples"])) if reports else 0
+    samples = reports[0]["samples"] if reports else 0
+    unused = sum(sample not in uses for sample in range(samples))
     repeated = sum(count > 1 for count in uses.values())
     if unused or repeated:
-        found["shards"].append(f"{unused} samples were left out, and {repeated} used more than once")
+        found["shards"].append(f"the shards leave out {unused} of {samples} samples, and repeat {repeated}")
     # Written so that NaN counts as no fall.
     stuck = [report["rank"] for report in reports if not report["losses"][-1] * LEAST_FALL < report["losses"][0]]
     if stuck:
@@ -99,9 +100,9 @@ def gathered(report: Any, total: Any) -> "list[Any]":
     text = json.dumps(dict(report, losses=[report["losses"][0], report["losses"][-1]])).encode()
     lengths = np.zeros(report["world_size"], "float32")
     lengths[report["rank"]] = len(text)
-    rows = np.zeros((report["world_size"], int(total(lengths).max())), "float32")
+    rows = np.zeros((report["world_size"], int(total(lengths).round().max())), "float32")
     rows[report["rank"], : len(text)] = list(text)
-    return [json.loads(row.astype("uint8").tobytes().rstrip(b"\0").decode()) for row in total(rows)]
+    return [json.loads(row.astype("uint8").tobytes().rstrip(b"\0").decode()) for row in total(rows).round()]
 
 
 def say(line: str) -> None:

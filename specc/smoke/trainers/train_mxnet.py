@@ -31,9 +31,8 @@ def train(arguments: "list[str]") -> "tuple[dict[str, Any], Any]":
     mx.random.seed(store.rank + 1)
     model = mx.gluon.nn.Dense(1, in_units=FEATURES)
     model.initialize(ctx=context)
-    # The servers only add up, and the workers apply the gradients: so the store can sum other arrays too.
     trainer = mx.gluon.Trainer(
-        model.collect_params(), "sgd", {"learning_rate": RATE}, kvstore=store, update_on_kvstore=False
+        model.collect_params(), "sgd", {"learning_rate": RATE}, kvstore=store, update_on_kvstore=True
     )
     losses = []
     for _ in range(STEPS):
@@ -44,11 +43,12 @@ def train(arguments: "list[str]") -> "tuple[dict[str, Any], Any]":
         losses.append(float(errors.mean().asscalar()))
 
     def total(values: Any) -> Any:
+        """The store applies one step of SGD to whatever is pushed, so from zero the sum can be worked out."""
         key, result = next(keys), mx.nd.zeros(values.shape)
         store.init(key, result)
         store.push(key, mx.nd.array(values))
         store.pull(key, out=result)
-        return result.asnumpy()
+        return result.asnumpy() * (-SAMPLES / RATE)
 
     weights = b"".join(each.data().asnumpy().tobytes() for each in (model.weight, model.bias))
     return {

@@ -1,0 +1,107 @@
+"""The twins that `compile --smoke` writes: their own text is run here, and its exit status has to tell."""
+
+import ast
+
+import pytest
+import yaml
+
+from specc.smoke import runner
+from specc.smoke.trainers import EXAMINER, TRAINERS, trainer_path
+
+OWN_KINDS = {
+    "chainer": "chainerjob",
+    "mxnet": "mxjob",
+    "horovod": "mpijob",
+    "mpi": "mpijob-v1",
+    "pytorch": "pytorchjob",
+    "tensorflow": "tfjob",
+}
+
+
+def written_twin(work):
+    result = work.specc("compile", "--smoke")
+    assert result.status == 0, result.stderr
+    return work.read("generated/kubernetes/demo-smoke.yaml")
+
+
+def run_unwatched(smoke, text):
+    """As on a cluster, where no one reads the reports."""
+    with smoke.trial() as trial:
+        outcome = runner.run(trial._replace(text=text, expected=None), 240)
+    return outcome.faults, "\n".join(line for ending in outcome.endings for line in ending.last_lines)
+
+
+@pytest.mark.parametrize("framework", TRAINERS)
+def test_twin_trains_and_judges_itself(smoke, framework):
+    env = {"NOTE": "$(A) 'b'", "TOKEN": {"secret": "s", "key": "k"}}
+    smoke.spec(framework, target=OWN_KINDS[framework], nodes=2, env=env)
+    faults, output = run_unwatched(smoke, written_twin(smoke.work))
+    assert not faults, output
+    assert "rank 0 of 2 passed" in output
+    assert "rank 1 of 2 passed" in output
+
+
+def test_twin_fails_its_job_when_a_variable_is_lost(smoke):
+    smoke.spec("mpi", nodes=2, env={"SEED": "7"})
+    job = yaml.safe_load(written_twin(smoke.work))
+    command = job["spec"]["mpiReplicaSpecs"]["Launcher"]["template"]["spec"]["containers"][0]["command"]
+    command[command.index("SEED")] = "PATH"
+    faults, output = run_unwatched(smoke, yaml.safe_dump(job))
+    assert faults == {"outcome": ["demo-smoke-launcher exited with 1"]}
+    assert "FAILED: the worker's SEED did not reach ranks 0, 1" in output
+
+
+def test_failing_mxnet_twin_does_not_let_its_scheduler_succeed(smoke):
+    smoke.spec("mxnet", nodes=2, env={"SEED": "seven"})
+    text = written_twin(smoke.work).replace("value: seven", "value: eight")
+    with smoke.trial() as trial, runner.started(trial._replace(text=text)) as (processes, _):
+        assert [each.keeper.wait(120) for each in processes if each.part.trains] == [1, 1]
+        assert [each.status for each in processes if each.part.decides] == [None]
+
+
+def test_twin_keeps_image_placement_and_gpus(work):
+    work.spec(
+        nodes=4,
+        resources={"gpu": 8},
+        kubernetes={"node_selector": {"pool": "a100"}},
+        run="/opt/conda/bin/python train.py",
+        revision=3,
+        retries=5,
+        timeout="2d",
+    )
+    job, twin = sorted(work.compiled("--smoke"), key=lambda each: each["metadata"]["name"])
+    assert [job["metadata"]["name"], twin["metadata"]["name"]] == ["demo-r3", "demo-smoke-r3"]
+    assert twin["spec"]["mpiReplicaSpecs"]["Worker"] == job["spec"]["mpiReplicaSpecs"]["Worker"]
+    assert (twin["spec"]["runPolicy"]["backoffLimit"], twin["spec"]["runPolicy"]["activeDeadlineSeconds"]) == (0, 3600)
+    command = twin["spec"]["mpiReplicaSpecs"]["Launcher"]["template"]["spec"]["containers"][0]["command"]
+    assert "/opt/conda/bin/python" in command
+    assert command[-1] == "--gpu"
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"launch": "manual", "run": "mpirun -np 2 python costly.py"},
+        {"roles": {"launcher": {"run": "mpirun -np 2 python costly.py"}}},
+        {"framework": "mxnet", "run": None, "args": ["costly.py"]},
+        {"framework": "mxnet", "kubernetes": {"container": {"command": ["python", "costly.py"]}}},
+        {
+            "framework": "mxnet",
+            "kubernetes": {"pod": {"spec": {"containers": [{"name": "mxnet", "args": ["costly.py"]}]}}},
+        },
+    ],
+)
+def test_twin_never_starts_the_real_training(work, settings):
+    work.spec(nodes=2, **settings)
+    assert "costly.py" not in written_twin(work)
+    assert "costly.py" in work.read("generated/kubernetes/demo.yaml")
+
+
+@pytest.mark.parametrize("path", [EXAMINER, *map(trainer_path, TRAINERS)], ids=lambda path: path.name)
+def test_inlined_files_suit_old_images(path):
+    source = path.read_text()
+    tree = ast.parse(source, feature_version=(3, 6))
+    # An old Python in the C locale cannot take other characters in `-c`.
+    assert source.isascii()
+    annotations = [getattr(node, field, None) for node in ast.walk(tree) for field in ("annotation", "returns")]
+    assert not [ast.unparse(each) for each in annotations if isinstance(each, ast.Subscript | ast.BinOp)]
