@@ -62,7 +62,7 @@ def private_network() -> Iterator[int]:
     """The process that holds a network with nothing but loopback, or 0 where the kernel gives none."""
     pipe = subprocess.PIPE
     with subprocess.Popen(
-        [*_KEEPER, "hold"], stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, start_new_session=True
+        [*_KEEPER, "hold"], stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, cwd="/", start_new_session=True
     ) as holder:
         yield holder.pid if holder.stdout and holder.stdout.readline() else 0
 

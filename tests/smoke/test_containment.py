@@ -41,7 +41,9 @@ def processes_in(folder):
     found = []
     for process in Path("/proc").glob("[0-9]*"):
         try:
-            found += [process.name] if (process / "cwd").readlink() == folder and process.name != str(os.getpid()) else []
+            found += (
+                [process.name] if (process / "cwd").readlink() == folder and process.name != str(os.getpid()) else []
+            )
         except OSError:
             continue
     return found

@@ -7,6 +7,7 @@ import yaml
 
 from specc.smoke import runner
 from specc.smoke.trainers import EXAMINER, TRAINERS, trainer_path
+from specc.spec.placement import targets_for
 
 OWN_KINDS = {
     "chainer": "chainerjob",
@@ -34,7 +35,9 @@ def run_unwatched(smoke, text):
 @pytest.mark.parametrize("framework", TRAINERS)
 def test_twin_trains_and_judges_itself(smoke, framework):
     env = {"NOTE": "$(A) 'b'", "TOKEN": {"secret": "s", "key": "k"}}
-    smoke.spec(framework, target=OWN_KINDS[framework], nodes=2, env=env)
+    # With `setup`, the inlined files pass through a shell as well.
+    setup = "export NOTE=changed" if framework in ("mpi", "pytorch") else None
+    smoke.spec(framework, target=OWN_KINDS[framework], nodes=2, env=env, setup=setup)
     faults, output = run_unwatched(smoke, written_twin(smoke.work))
     assert not faults, output
     assert "rank 0 of 2 passed" in output
@@ -76,6 +79,14 @@ def test_twin_keeps_image_placement_and_gpus(work):
     command = twin["spec"]["mpiReplicaSpecs"]["Launcher"]["template"]["spec"]["containers"][0]["command"]
     assert "/opt/conda/bin/python" in command
     assert command[-1] == "--gpu"
+
+
+@pytest.mark.parametrize(("framework", "target"), [(each, target) for each in TRAINERS for target in targets_for(each)])
+def test_every_cell_has_a_twin_that_passes_the_rules(work, framework, target):
+    work.spec(framework=framework, target=target, resources={"gpu": 2})
+    result = work.specc("compile", "--stdout", "--smoke")
+    assert result.status == 0, result.stderr
+    assert "demo-smoke" in result.stdout
 
 
 @pytest.mark.parametrize(
