@@ -18,7 +18,7 @@ _SPEC_SIGNS = (
     r"""version["']?\s*:\s*["']?1["']?[ \t]*(\r?$|[,#}])""",
     r"""(name|run|image|nodes)["']?\s*:""",
 )
-_TEMPLATE = re.compile(r"(?<!\$)\{\{[^\n]{0,200}?\}\}|\{%[^\n]{0,200}?%\}|\$\{[A-Z_]\w*\}")
+_TEMPLATE = re.compile(r"(?<!\$)\{\{[^\n]{0,200}?\}\}|\{%[^\n]{0,200}?%\}|\$\{[A-Z_]\w*\}|\$[A-Z_][A-Z0-9_]+\b")
 # Braces in these belong to the user's program, or to a tool that reads annotations.
 _FREE_TEXT = ("command", "args", "value", "annotations", "data")
 _HEAD = 64 * 1024
@@ -64,7 +64,7 @@ def is_ours_though_unreadable(path: Path, fault: Finding, is_named: bool) -> boo
 
 def template_in(source: Source) -> Span | None:
     """The first mark of Helm, Jinja or `envsubst`."""
-    match = _TEMPLATE.search(source.text) if "{" in source.text else None
+    match = _TEMPLATE.search(source.text) if "{" in source.text or "$" in source.text else None
     return Span(source, *match.span()) if match else None
 
 

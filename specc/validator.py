@@ -60,7 +60,8 @@ class Validator:
         files: list[Path] = []
         if not paths and (project := self._project_at(root_for())):
             with self.verdict.catching():
-                self._specs[project.root] = all_specs(project)
+                all_specs(project)  # refuses a project that has none
+                files += self._files_in(project.specs)
         for path in paths:
             with self.verdict.catching():
                 files += self._files_in(path) if path.is_dir() else [path]
@@ -96,11 +97,13 @@ class Validator:
 
     def _files_in(self, folder: Path) -> Iterator[Path]:
         for path in files_under(folder, skipping=_NOT_THE_USERS):
+            specs, generated = (self._root_above(path.parent) / name for name in ("specs", "generated"))
             if has_spec_suffix(path) or path.name.endswith(sniffing.SCRIPT_SUFFIXES):
                 # What specc wrote is checked through its spec, where comments can silence a rule.
-                generated = self._root_above(path.parent) / "generated"
                 if not path.is_relative_to(generated) or folder.is_relative_to(generated):
                     yield path
+            elif path.is_relative_to(specs) and path.suffix != ".md":
+                yield path
 
     def _check_file(self, path: Path, project: Project, is_named: bool) -> None:
         if path == project.root / PROJECT_FILE:

@@ -38,6 +38,13 @@ def test_a_file_under_specs_never_is(work, name):
     assert work.rules(path, notes=True)
 
 
+def test_a_spec_with_a_misspelt_suffix_gets_a_note(work):
+    work.spec(resources={"cpu": 1, "memory": "1Gi"})
+    work.spec("specs/other.yam")
+    work.write("specs/README.md", "Our jobs.")
+    assert work.rules(notes=True) == work.rules(".", notes=True) == ["stray-file"]
+
+
 def test_a_spec_is_recognised_outside_specs(work):
     work.spec("elsewhere/a.yaml", nodez=2)
     assert work.rules("elsewhere") == ["unknown-key"]
