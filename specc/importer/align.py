@@ -5,12 +5,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from specc.importer.lift import has_live_command
-from specc.importer.lift_pods import SHARED_MEMORY, lifted_variables
+from specc.importer.lift_pods import SHARED_MEMORY, has_live_command, lifted_variables
 from specc.importer.original import Original
 from specc.importer.outcome import ADDED, CHANGED, Data, Difference
 from specc.importer.patches import Keyed, keyed, shown
-from specc.source.tree import Map, as_data
+from specc.source.tree import as_data, mapping
 from specc.targets.kubernetes.references import escaped
 from specc.workload.model import Role
 from specc.workload.platform import Duty
@@ -24,7 +23,7 @@ class Shape(NamedTuple):
 
     @classmethod
     def of(cls, role: Role) -> "Shape":
-        data = as_data(role.pod.template or Map())
+        data = as_data(role.pod.template or mapping(role.pod.at))
         containers = data.setdefault("spec", {}).setdefault("containers", [{}])
         index = next((index for index, each in enumerate(role.pod.containers) if each is role.pod.main), 0)
         containers[index].setdefault("name", "")

@@ -7,13 +7,14 @@ from specc.compiler import Job
 from specc.errors import Refusal
 from specc.frameworks import FRAMEWORKS
 from specc.importer import launchers
+from specc.importer.guesses import framework_of, name_of
 from specc.importer.outcome import ADDED, CHANGED, LOST, Data, Difference, Draft
 from specc.importer.patches import merged
 from specc.importer.schedulers import SCHEDULERS, Request
 from specc.importer.statements import Body, body_of, commands_of, without_header
 from specc.importer.trial import Trial
-from specc.importer.words import literal_words, present
-from specc.importer.workloads import best_of, framework_of, has_option, name_of, spelling_of
+from specc.importer.words import has_option, literal_words, present, spelling_of
+from specc.workload.counts import product
 from specc.workload.launchers import Launch
 from specc.workload.model import Workload
 from specc.workload.quantity import MEBIBYTE
@@ -45,7 +46,7 @@ def draft_of_batch(job: Workload, trial: Trial, file_stem: str) -> Draft:
         found = [*renamed, *request.differences, *draft.differences, *_compared(job, compiled.workload)]
         return Draft(settings, found), compiled
 
-    return best_of(_ways_to_run(job, base, request, body, trial), finished, without_header(job.script.text), trial)
+    return trial.best_of(_ways_to_run(job, base, request, body, trial), finished, without_header(job.script.text))
 
 
 def _ways_to_run(job: Workload, base: Data, request: Request, body: Body, trial: Trial) -> Iterator[Draft]:
@@ -59,33 +60,30 @@ def _ways_to_run(job: Workload, base: Data, request: Request, body: Body, trial:
     processes = worker.processes.value if worker.processes and framework == "pytorch" else request.tasks
     manual = {"framework": framework, "launch": "manual", "processes_per_node": processes or 1}
     if body.run:
-        setup = present(setup=body.setup + "\n" * ("\n" in body.setup))
+        setup = present(setup=_as_block(body.setup))
         notes = [Difference(CHANGED, "inside `setup`, only a failure of the last command ends the job")]
         notes *= body.loses_errexit
-        if lifted := _lifted_launcher(job, {**base, "framework": framework, **setup}, request, body, trial):
+        if lifted := _lifted_launcher(job, {**base, "framework": framework, **setup}, body, trial):
             yield Draft({"framework": framework} | setup | lifted.settings, notes + lifted.differences)
-        yield Draft(manual | setup | {"run": body.run + "\n" * ("\n" in body.run)}, notes)
-    whole = {"run": body.text + "\n" * ("\n" in body.text)}
+        yield Draft(manual | setup | {"run": _as_block(body.run)}, notes)
+    whole = {"run": _as_block(body.text)}
     yield Draft(manual | whole, [])
     yield Draft(manual | whole | {"framework": by_mpi, "processes_per_node": request.tasks}, [])
 
 
-def _lifted_launcher(job: Workload, base: Data, request: Request, body: Body, trial: Trial) -> Draft | None:
+def _as_block(text: str) -> str:
+    return f"{text}\n" if "\n" in text else text
+
+
+def _lifted_launcher(job: Workload, base: Data, body: Body, trial: Trial) -> Draft | None:
     assert job.script is not None
     worker, slots = job.roles[0], job.script.slots.value if job.script.slots else None
-    nodes, launch = (
-        worker.replicas.value,
-        launchers.launch_of(literal_words(_ALL_SLOTS.sub(rf"\g<1>{slots}", body.run)) or ()),
-    )
+    nodes, words = worker.replicas.value, literal_words(_ALL_SLOTS.sub(rf"\g<1>{slots}", body.run))
+    launch = launchers.launch_of(words or ())
     if launch is None or not nodes or not slots or re.search(r"[$`]", " ".join(launch.words)):
         return None
-    ranks = (
-        launch.ranks.value
-        if launch.ranks
-        else nodes * launch.per_node.value
-        if launch.per_node and launch.per_node.value
-        else slots
-    )
+    placed = product(nodes, launch.per_node.value) if launch.per_node else slots
+    ranks = launch.ranks.value if launch.ranks else placed
     if not ranks or ranks % nodes:
         return None
     size = {"processes_per_node": ranks // nodes} if launch.spans_nodes else {}
@@ -102,7 +100,7 @@ def _lifted_launcher(job: Workload, base: Data, request: Request, body: Body, tr
         return launchers.lifted_torchrun(launch, per_node, nodes, line_for)
     # With fewer ranks than slots, a line that does not say how many go on a node fills the first nodes only.
     is_even = nodes == 1 or ranks == slots or launch.per_node is not None
-    if not is_even or not (launchers.implementation_of(launch) or re.search(r"(?i)open-?mpi", body.setup)):
+    if not is_even or not (launchers.is_open_mpi(launch) or re.search(r"(?i)open-?mpi", body.setup)):
         return None
     lifted = launchers.lifted_mpi(launch, ranks // nodes, ranks, line_for, lambda _: True)
     return lifted and Draft(size | lifted.settings, lifted.differences)

@@ -7,13 +7,13 @@ from specc.compiler import Job
 from specc.errors import Refusal
 from specc.frameworks import FRAMEWORKS
 from specc.importer import launchers
+from specc.importer.guesses import duration, framework_of, name_of
 from specc.importer.lift_pods import VARIABLE_NAME
 from specc.importer.outcome import ADDED, CHANGED, LOST, CannotImport, Data, Difference, Draft
 from specc.importer.patches import merged
 from specc.importer.statements import secret_in, sets_options, statements_of, without_header
 from specc.importer.trial import Trial
-from specc.importer.words import counted_or_text, present, run_setting
-from specc.importer.workloads import best_of, duration, framework_of, has_option, name_of, words_of_option
+from specc.importer.words import counted_or_text, has_option, present, run_setting, words_of_option
 from specc.source.tree import scalar
 from specc.targets.scripts.read_docker import GPU_DEVICE, JOB_LABEL, fields_of
 from specc.wording import shortened
@@ -59,7 +59,7 @@ def draft_of_container(job: Workload, trial: Trial, file_stem: str) -> Draft:
         compiled = trial.compile(settings)
         return Draft(settings, [*differences, *draft.differences, *_compared(job, compiled.workload)]), compiled
 
-    return best_of(_ways_to_run(job, base, trial), finished, without_header(script.text), trial)
+    return trial.best_of(_ways_to_run(job, base, trial), finished, without_header(script.text))
 
 
 def _around_the_line(script: JobScript, differences: list[Difference]) -> Data:
@@ -73,6 +73,8 @@ def _around_the_line(script: JobScript, differences: list[Difference]) -> Data:
             if start[5] != "docker" or start[4]:
                 verb = LOST if start[5] == "nvidia-docker" else CHANGED
                 differences.append(Difference(verb, f"`{start[4] or ''}{start[5]}`: specc starts `docker`"))
+        elif start:
+            differences.append(Difference(LOST, "what follows `docker run` on its line, such as a redirection"))
         elif not sets_options(statement) and not re.fullmatch(r"\w+=[^\s$`;]*|\w+=\"[^$`\"]*\"", statement.text):
             differences.append(Difference(LOST, f"what the host does in `{shortened(statement.text)}`"))
     if loop := _RETRIES.search(script.text):
@@ -155,7 +157,7 @@ def _ways_to_run(job: Workload, base: Data, trial: Trial) -> Iterator[Draft]:
                 return None
 
         lifted = launchers.lifted_torchrun(launch, processes, 1, line_for)
-        if ranks and launchers.implementation_of(launch):
+        if ranks and launchers.is_open_mpi(launch):
             lifted = launchers.lifted_mpi(launch, ranks, ranks, line_for, lambda _: True)
         if lifted:
             yield Draft(size | lifted.settings, lifted.differences)

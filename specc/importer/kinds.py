@@ -19,7 +19,7 @@ def _named(*names: str, **renamed: str) -> Callable[[Workload], dict[str, Role]]
     known = {name: name for name in names} | renamed
 
     def roles(job: Workload) -> dict[str, Role]:
-        present = (role for role in job.roles if role.duty is not Duty.UNKNOWN and role.replicas.value != 0)
+        present = (role for role in job.roles if role.duty is not Duty.UNKNOWN)
         return {known[role.name.lower()]: role for role in present if role.name.lower() in known}
 
     return roles
@@ -41,6 +41,8 @@ class Kind(NamedTuple):
     further_additions: Callable[[Workload, bool], tuple[str, ...]] = _nothing  # gets whether specc writes the launcher
     settings: Callable[[Workload], Data] = _no_settings
     defaults: Mapping[str, str] = {}  # by path: fields that an original may spell out to no effect
+    # By path: a default field for each mapping that means something even when empty, and so must not stay empty.
+    fillers: Mapping[str, tuple[str, str]] = {}
     own_variables: tuple[str, ...] = ()  # that specc writes itself
     upgrade: Callable[[Map], None] | None = None  # turns a retired version's own fields into the current ones
     without_pods: Callable[[Data], None] | None = None  # where the pod is not one template in the job
@@ -101,23 +103,35 @@ def _trainer_counts(job: Workload, generated: bool) -> tuple[str, ...]:
 
 
 def _trainer_without_pods(job: Data) -> None:
+    """The pod is what `trainer` says of the container, and the first patch for the `node` job."""
     spec = job["spec"]
     spec["trainer"] = {key: value for key, value in spec.get("trainer", {}).items() if key not in _TRAINER_FIELDS}
-    if not spec["trainer"]:
-        del spec["trainer"]
-    for patch in spec.get("runtimePatches", []):
-        jobs = patch.get("trainingRuntimeSpec", {}).get("template", {}).get("spec", {}).get("replicatedJobs", [])
-        for node in (each for each in jobs if each.get("name") == "node"):
-            pod = node.get("template", {}).get("spec", {}).pop("template", {}).get("spec", {})
-            if others := [each for each in pod.get("containers", []) if each.get("name") != "node"]:
-                node["template"]["spec"]["template"] = {"spec": {"containers": others}}
-            elif not any(node.get("template", {}).values()):
-                jobs.remove(node)
-                if not jobs and set(patch["trainingRuntimeSpec"]["template"]) == {"spec"}:
-                    spec["runtimePatches"] = [each for each in spec["runtimePatches"] if each is not patch] or None
-            if spec["runtimePatches"] is None:
-                del spec["runtimePatches"]
-            return
+    patches = spec.get("runtimePatches", [])
+    jobs = (
+        each
+        for patch in patches
+        for each in _below(patch, "trainingRuntimeSpec", "template", "spec").get("replicatedJobs", [])
+    )
+    holder = _below(next((each for each in jobs if each.get("name") == "node"), {}), "template", "spec")
+    containers = _below(holder.pop("template", {}), "spec").get("containers", [])
+    if others := [each for each in containers if each.get("name") != "node"]:
+        holder["template"] = {"spec": {"containers": others}}
+    spec["runtimePatches"] = [patch for patch in patches if _says_something(patch)]
+    job["spec"] = {key: value for key, value in spec.items() if value or key not in ("trainer", "runtimePatches")}
+
+
+def _below(data: Data, *keys: str) -> Data:
+    for key in keys:
+        data = data.get(key, {})
+    return data
+
+
+def _says_something(patch: object) -> bool:
+    """More than which patch and which job it is."""
+    if isinstance(patch, dict):
+        labels = {"manager", "time"} if "manager" in patch else {"name"} if "template" in patch else set()
+        return any(_says_something(value) for key, value in patch.items() if key not in labels)
+    return any(map(_says_something, patch)) if isinstance(patch, list) else True
 
 
 def _job_counts(job: Workload, generated: bool) -> tuple[str, ...]:
@@ -146,7 +160,11 @@ KINDS = {
         upgrade=_single_template,
     ),
     "pytorchjob": Kind(
-        _named("master", "worker"), _RUN_POLICY, further_additions=_process_count, settings=_elastic_policy
+        _named("master", "worker"),
+        _RUN_POLICY,
+        further_additions=_process_count,
+        settings=_elastic_policy,
+        fillers={"spec.elasticPolicy": ("rdzvBackend", "c10d")},
     ),
     "tfjob": Kind(_named("worker", "ps", "evaluator", chief="master"), (*_RUN_POLICY, "spec.successPolicy")),
     "trainjob": Kind(

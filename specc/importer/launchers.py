@@ -1,15 +1,17 @@
 """A launcher line taken apart into `run` and `mpi`, where specc's own line would do the same."""
 
-import shlex
 from collections.abc import Callable, Sequence
+from typing import TypeAlias
 
 from specc.importer.outcome import ADDED, CHANGED, Data, Difference, Draft
-from specc.importer.words import run_setting
-from specc.importer.workloads import has_option, words_of_option
+from specc.importer.words import has_option, run_setting, words_of_option
 from specc.source.shell import Command
 from specc.source.tree import Scalar
 from specc.workload.launchers import Launch, read_launch
 from specc.workload.options import Option
+
+# Gives the line that specc writes with these further settings, if it writes one.
+LineFor: TypeAlias = Callable[[Data], Launch | None]
 
 _OPEN_MPI_ONLY = ("allow-run-as-root", "mca", "x", "oversubscribe", "tag-output", "display-map")
 _RENDEZVOUS = {"node-rank": "$(RANK)", "master-addr": "$(MASTER_ADDR)", "master-port": "$(MASTER_PORT)"}
@@ -20,33 +22,33 @@ def launch_of(words: Sequence[Scalar]) -> Launch | None:
     return launch if launch and launch.program and ":" not in launch.program else None
 
 
-def implementation_of(launch: Launch) -> str | None:
+def is_open_mpi(launch: Launch) -> bool:
     """As far as the flags give it away."""
-    return "openmpi" if launch.options.last(*_OPEN_MPI_ONLY) else None
+    return launch.options.last(*_OPEN_MPI_ONLY) is not None
 
 
 def lifted_mpi(
     launch: Launch,
     per_node: int,
     ranks: int,
-    line_for: Callable[[Data], Launch | None],
+    line_for: LineFor,
     may_forward: Callable[[str], bool],
 ) -> Draft | None:
-    """`line_for` gives the line that specc writes for some settings."""
+    """`per_node` and `ranks` are what the job offers. A line that asks for other numbers is left as it is."""
     if launch.family != "mpirun" or not launch.options.complete or (launch.ranks and launch.ranks.value != ranks):
         return None
     if launch.per_node and launch.per_node.value != per_node:
         return None
     # Without a path these are two names of one program.
-    settings: Data = {"run": run_setting(launch.program), "mpi": {"launcher": str(launch.word)}}
-    settings["mpi"] = {} if launch.word in ("mpirun", "mpiexec") else settings["mpi"]
+    launcher = {} if launch.word in ("mpirun", "mpiexec") else {"launcher": launch.word}
+    settings: Data = {"run": run_setting(launch.program), "mpi": launcher}
     if (bare := line_for(settings)) is None:
         return None
     derived = ("np", "npernode")
     kept = [each for each in launch.options.given if each.name not in derived and not _is_in(each, bare)]
     settings["mpi"] |= {"args": [word for option in kept for word in words_of_option(option)]} if kept else {}
     line = line_for(settings)
-    if line is None or line.program != launch.program:
+    if line is None or line.program != launch.program or not line.ranks or line.ranks.value != ranks:
         return None
     dropped = [option for option in launch.options.given if not _is_in(option, line)]
     added = [option for option in line.options.given if not _is_in(option, launch)]
@@ -57,9 +59,7 @@ def lifted_mpi(
     return Draft(settings, _line_differences(launch, line, added, dropped))
 
 
-def lifted_torchrun(
-    launch: Launch, per_node: int | None, nodes: int, line_for: Callable[[Data], Launch | None]
-) -> Draft | None:
+def lifted_torchrun(launch: Launch, per_node: int | None, nodes: int, line_for: LineFor) -> Draft | None:
     """Flags that only repeat what the job tells `torchrun` anyway are left out."""
     options, program = launch.options, list(map(str, launch.program))
     if launch.family != "torchrun" or launch.word not in ("torchrun", "torch.distributed.run") or per_node is None:
@@ -88,8 +88,8 @@ def _is_in(option: Option, launch: Launch) -> bool:
 
 def _line_differences(old: Launch, new: Launch, added: list[Option], dropped: list[Option]) -> list[Difference]:
     def spelt(options: list[Option]) -> str:
-        return shlex.join(word for option in options for word in words_of_option(option))
+        return " ".join(word for option in options for word in words_of_option(option))
 
     found = [Difference(CHANGED, f"`{old.word}` is now `{new.word}`")] * (old.word != new.word)
-    found += [Difference(CHANGED, f"`{spelt(dropped)}` is left out: it follows from the job's size")] * bool(dropped)
+    found += [Difference(CHANGED, f"`{spelt(dropped)}` is left out: specc derives it")] * bool(dropped)
     return found + [Difference(ADDED, f"`{spelt(added)}` on the launcher line")] * bool(added)

@@ -6,7 +6,7 @@ from collections.abc import Container as Names
 from specc.importer.outcome import Data
 from specc.importer.words import counted_or_text, present
 from specc.source.origin import locate
-from specc.source.tree import Map, Scalar, as_data
+from specc.source.tree import Scalar, as_data, mapping
 from specc.spec.project import Cluster
 from specc.targets.kubernetes.write_pods import gpu_resource
 from specc.workload.model import Container, Mount, Pod, Role
@@ -14,7 +14,7 @@ from specc.workload.quantity import canonical
 
 SHARED_MEMORY = "/dev/shm"
 VARIABLE_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
-_REFERENCE = re.compile(r"\$\$|\$\(([-.\w]+)\)")
+_REFERENCE = re.compile(r"\$\(([-.\w]+)\)")
 # By a volume's source in Kubernetes: the spec's key, and the fields that make its value.
 _SOURCES = {
     "persistentVolumeClaim": ("pvc", ("claimName",)),
@@ -28,7 +28,7 @@ _SOURCES = {
 
 def pod_settings(role: Role, cluster: Cluster, own_variables: Names[str]) -> Data:
     pod, main = role.pod, role.pod.main
-    spec, entry = (pod.template or Map()).map("spec"), main.document or Map()
+    spec, entry = (pod.template or mapping(pod.at)).map("spec"), main.document or mapping(main.at)
     kubernetes = {
         "node_selector": as_data(spec.map("nodeSelector")),
         "tolerations": [as_data(toleration) for toleration in spec.maps("tolerations")],
@@ -46,25 +46,27 @@ def pod_settings(role: Role, cluster: Cluster, own_variables: Names[str]) -> Dat
     )
 
 
-def is_live(raw: str, container: Container, earlier: Names[str] | None = None) -> bool:
-    """Whether the kubelet would fill in a `$(NAME)` whose value is not in the file. A spec's text would escape it.
+def is_live(text: Scalar, container: Container, earlier: Names[str] | None = None) -> bool:
+    """Whether the kubelet may fill in a `$(NAME)` whose value is not in the file. A spec's text would escape it.
 
     A variable's value sees only the `earlier` ones. A command sees all, and what an operator adds in capitals.
     """
-    for name in filter(None, _REFERENCE.findall(raw)):
-        variable = container.env.get(name) if earlier is None or name in earlier else None
-        if variable is None:
-            if name.isupper() and (earlier is None or not container.env_complete or "_SERVICE_" in name):
-                return True
-        elif variable.value is None or not variable.value.known:
-            return True
-    return False
+    sees_more = earlier is None or not container.env_complete
+    return not text.known and any(
+        name in (container.env if earlier is None else earlier)
+        or (name.isupper() and (sees_more or "_SERVICE_" in name))
+        for name in _REFERENCE.findall(text)
+    )
+
+
+def has_live_command(container: Container) -> bool:
+    return any(is_live(word, container) for word in container.argv)
 
 
 def lifted_variables(container: Container) -> Data:
     lifted: Data = {}
     earlier: set[str] = set()
-    for entry in (container.document or Map()).maps("env"):
+    for entry in (container.document or mapping(container.at)).maps("env"):
         name, source = entry.text_or("name", ""), as_data(entry.map("valueFrom"))
         value = container.env[name].value if name in container.env else None
         lifted.pop(name, None)
@@ -72,7 +74,7 @@ def lifted_variables(container: Container) -> Data:
             pass
         elif set(source.get("secretKeyRef", ())) == {"name", "key"}:
             lifted[str(name)] = {"secret": source["secretKeyRef"]["name"], "key": source["secretKeyRef"]["key"]}
-        elif value is not None and not is_live(entry.text_or("value", ""), container, earlier):
+        elif value is not None and not is_live(value, container, earlier):
             lifted[str(name)] = counted_or_text(value)
         earlier.add(name)
     return lifted
@@ -109,7 +111,7 @@ def _shared_memory(pod: Pod) -> Scalar | None:
 
 def _volumes(pod: Pod) -> Data:
     mounts = pod.main.mounts
-    entries = (pod.main.document or Map()).maps("volumeMounts")
+    entries = (pod.main.document or mapping(pod.main.at)).maps("volumeMounts")
     partial = {each.text("name") for each in entries if each.keys() - {"name", "mountPath", "readOnly"}}
     volumes = {
         str(mount.path): source

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from specc.errors import Refusal
 from specc.importer.kinds import KINDS, Kind
-from specc.importer.outcome import CHANGED, LOST, CannotImport, Difference
+from specc.importer.outcome import CHANGED, LOST, CannotImport, Data, Difference
 from specc.rules.inputs import UNKNOWN_KEY
 from specc.schema.check import check_manifest
 from specc.source.origin import Span
@@ -14,7 +14,9 @@ from specc.targets import REGISTRY, load_target
 from specc.targets.base import ManifestTarget
 from specc.targets.kubernetes.drafts import finished, verbatim
 from specc.workload.model import Role, Workload
+from specc.workload.platform import Duty
 
+SPEC_ROLES = ("launcher", "master", "worker", "scheduler", "server", "ps", "evaluator")
 _NOW_IN_RUN_POLICY = (
     "cleanPodPolicy",
     "backoffLimit",
@@ -40,6 +42,28 @@ class Original(NamedTuple):
     roles: Mapping[str, Role]  # by the spec's names
     differences: list[Difference]
 
+    @property
+    def trainers(self) -> dict[str, Role]:
+        return {name: role for name, role in self.roles.items() if role.duty in (Duty.MASTER, Duty.WORKER)}
+
+    @property
+    def running(self) -> dict[str, Role]:
+        """All but the workers that wait for a launcher to start ranks in them."""
+        waits = self.job.platform.transport is not None
+        return {name: role for name, role in self.roles.items() if not (waits and role.duty is Duty.WORKER)}
+
+    @property
+    def has_limit(self) -> bool:
+        *parents, key = self.kind.limit.split(".")
+        return self.job.documents[0].map(*parents).has(key)
+
+
+def section_of(settings: Data, role: str) -> Data:
+    """A role's own settings in a spec, made if need be."""
+    group: Data = settings.setdefault("roles" if role in SPEC_ROLES else "worker_sets", {})
+    section: Data = group.setdefault(role, {})
+    return section
+
 
 def prepared(written: Workload) -> Original:
     """Raises `Refusal` for a value that the API server would refuse."""
@@ -55,11 +79,14 @@ def prepared(written: Workload) -> Original:
         if document.text("kind") == REGISTRY[target.name].kind:
             differences += _upgraded(document, target, kind)
             differences += _without_unknown_fields(document, target)
-            _without_defaults(document, {**_SHARED_DEFAULTS, **kind.defaults})
+            _settle_defaults(document, kind)
         documents.append(finished(verbatim(document), document.at))
     job = target.read(documents[0], documents)
     if job is None:
         raise CannotImport("without its unknown fields it is no training job")
+    for role in job.roles:
+        if not role.pod.containers:
+            raise CannotImport(f"`{role.name}` has no container")
     return Original(job, kind, kind.roles(job), differences)
 
 
@@ -84,8 +111,11 @@ def _without_server_fields(document: Map) -> list[Difference]:
     return [Difference(CHANGED, "what the API server had filled in, such as `status`, is left out")] * bool(dropped)
 
 
-def _without_defaults(document: Map, defaults: Mapping[str, str]) -> None:
-    for path, default in defaults.items():
+def _settle_defaults(document: Map, kind: Kind) -> None:
+    for path, (field, default) in kind.fillers.items():
+        if not (holder := document.map(*path.split("."))):
+            holder[field] = scalar(default, holder.at)
+    for path, default in {**_SHARED_DEFAULTS, **kind.defaults}.items():
         *parents, key = path.split(".")
         if document.map(*parents).text(key) == default:
             del document.map(*parents)[key]

@@ -61,9 +61,10 @@ class Importer(NamedTuple):
             trial = self._trial_for(target.name)
             drafter = draft_of_batch if target.name in SCHEDULERS else draft_of_container
             if jobs := read_script(source, target, trial.cluster.settings):
-                for job in jobs:
+                for number, job in enumerate(jobs, 1):
+                    name = stem if number == 1 else f"{stem}-{number}"
                     findings = check_workload(job, Context(trial.cluster))
-                    yield self._imported(job, findings, trial, partial(drafter, job, trial, stem), [])
+                    yield self._imported(job, findings, trial, partial(drafter, job, trial, name), [])
                 return
         raise CannotImport("it has no `#SBATCH` or `#$` line, and no `docker run` that trains")
 

@@ -4,11 +4,14 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
+from specc.importer.guesses import duration
 from specc.importer.outcome import CHANGED, LOST, CannotImport, Data, Difference
-from specc.importer.words import present
-from specc.importer.workloads import duration, spelling_of
+from specc.importer.words import counted_or_text, present, spelling_of
+from specc.source.tree import scalar
 from specc.spec.project import Cluster
+from specc.targets.scripts.flags import sbatch_options
 from specc.targets.scripts.read_sge import resources_of
+from specc.targets.scripts.read_slurm import gpus_given
 from specc.targets.scripts.reading import GPU
 from specc.targets.scripts.sge_site import Site
 from specc.workload.model import JobScript, Workload
@@ -72,7 +75,9 @@ def _slurm(job: Workload, script: JobScript, cluster: Cluster) -> Request:
         for entry in (options.value("gres") or "").split(",")
     )
     settings["resources"] |= present(
-        extra={name: count for name, _, count in generic if name and not re.match(r"(gres/)?gpu\b", name)}
+        extra={
+            name: counted_or_text(count) for name, _, count in generic if name and not re.match(r"(gres/)?gpu\b", name)
+        }
     )
     if (qos := options.value("qos")) and not qos.isdigit():
         settings["priority"], taken = qos, taken | {"qos"}
@@ -80,8 +85,16 @@ def _slurm(job: Workload, script: JobScript, cluster: Cluster) -> Request:
     if _ADDRESS.fullmatch(address) and set(events.upper().split(",")) == {"END", "FAIL"}:
         settings["notify"], taken = address, taken | {"mail-user", "mail-type"}
     differences += [Difference(LOST, f"`{spelling_of(option)}`") for option in options.all("wrap")]
+    others = [option for option in options.given if option.name not in taken]
+    if each := gpus_given(options, "gpus-per-task"):
+        # That flag also hides the other tasks' GPUs.
+        others = [*sbatch_options([scalar(f"--gpu-bind=per_task:{each[0].value}", each[0].at)]).given, *others]
+    differences += [
+        Difference(CHANGED, f"`{spelling_of(option)}` is now counted for each node")
+        for option in options.all("ntasks", "gpus", "gpus-per-task", "cpus-per-gpu")
+    ]
     settings |= present(slurm=present(**{key: options.value(key) for key in ("account", "output", "error")}))
-    return Request(settings, tasks, [option for option in options.given if option.name not in taken], differences)
+    return Request(settings, tasks, others, differences)
 
 
 def _single_requests(options: Options) -> list[Option]:

@@ -1,12 +1,12 @@
 """Compiling settings that are still being guessed, and cutting them down to those that matter."""
 
 import copy
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from specc.compiler import Job, compile_spec
 from specc.errors import Refusal
-from specc.importer.outcome import Data
+from specc.importer.outcome import LOST, Data, Draft
 from specc.source.load import kind_of
 from specc.source.origin import Source
 from specc.source.tree import Map, Node, mapping, scalar, sequence
@@ -57,6 +57,23 @@ class Trial(NamedTuple):
             if job.output == wanted.output and job.spec.cluster.name == wanted.spec.cluster.name:
                 settings = shorter
         return settings
+
+    def best_of(self, drafts: Iterable[Draft], finished: Callable[[Draft], tuple[Draft, Job]], original: str) -> Draft:
+        """One that compiles to the very script, or else the first of those that lose least."""
+        results, refusals = [], []
+        for draft in drafts:
+            try:
+                result, job = finished(draft)
+            except Refusal as refusal:
+                refusals.append(refusal)
+                continue
+            if job.text == original:
+                return Draft(self.shortest(result.settings), [])
+            results.append(result)
+        if not results:
+            raise refusals[-1]
+        best = min(results, key=lambda result: sum(difference.verb is LOST for difference in result.differences))
+        return Draft(self.shortest(best.settings), best.differences)
 
 
 def _optional_keys(section: Data, path: tuple[str, ...]) -> Iterator[tuple[str, ...]]:

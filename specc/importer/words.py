@@ -1,8 +1,8 @@
-"""Commands and values as a spec would spell them."""
+"""Commands, flags and values as a spec would spell them."""
 
 import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from specc.frameworks.process import SHELL
@@ -11,6 +11,7 @@ from specc.source.origin import Source
 from specc.source.shell import plain_words
 from specc.source.tree import Scalar, scalar
 from specc.workload.commands import SHELLS
+from specc.workload.options import Option
 
 _NOWHERE = Source("", "").start
 # Words, quotes and continued lines, with nothing that a shell would expand, redirect or chain.
@@ -50,5 +51,22 @@ def literal_words(text: str) -> list[Scalar] | None:
 def without_shell(words: Sequence[Scalar]) -> Sequence[Scalar]:
     """`sh -c "mpirun x"` is `mpirun x`."""
     if len(words) == 3 and words[0].rpartition("/")[2] in SHELLS and words[1] == "-c":
-        return literal_words(words[2]) or words
+        return (words[2].known and literal_words(words[2])) or words
     return words
+
+
+def has_option(options: Iterable[Option], wanted: Option) -> bool:
+    return any((option.name, option.values) == (wanted.name, wanted.values) for option in options)
+
+
+def words_of_option(option: Option) -> list[str]:
+    """A first value may be part of the flag's own word: `--mem=4G`, `-N2`."""
+    flag, first = option.flag, option.values[0] if option.values else None
+    is_attached = first is not None and getattr(first.at, "text", None) is flag
+    return [str(word) for word in (flag, *option.values[is_attached:])]
+
+
+def spelling_of(option: Option) -> str:
+    """As in a directive."""
+    quoted = (re.sub(r"^(--[-\w]+=)?(.*[ #'].*|)$", r'\1"\2"', word) for word in words_of_option(option))
+    return " ".join(quoted)

@@ -52,7 +52,7 @@ IN_PODS = {
     },
 }
 PATCHES = {
-    "container": {"securityContext": {"runAsUser": 1000}},
+    "container": {"securityContext": {"privileged": True}},
     "pod": {"spec": {"terminationGracePeriodSeconds": 5}},
     "job": {"metadata": {"labels": {"owner": "a"}}},
 }
