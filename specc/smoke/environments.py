@@ -10,18 +10,21 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from specc.errors import Unusable
+from specc.smoke.processes import Part, last_lines, running
 from specc.smoke.trainers import TRAINERS
-from specc.wording import listed
+from specc.wording import counted, listed, shortened
 
 Progress: TypeAlias = Callable[[str], object]
 
 _PINS = Path(__file__).with_name("pins")
 _PYTHON = "3.11"  # the last with `numpy.distutils`, and with wheels of TensorFlow 2.15
 _OWN_WAY = "or name an environment of your own with --python"
+_SILENCE = 20  # seconds after which a long step shows how far it is
 _FOREIGN = ("PYTHONPATH", "PYTHONHOME", "PIP_USER", "PIP_TARGET", "PIP_PREFIX")
 _QUIET = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "TF_CPP_MIN_LOG_LEVEL": "2", "PYTHONUNBUFFERED": "1"}
 
@@ -162,22 +165,23 @@ def _locked(path: Path, progress: Progress) -> Iterator[None]:
 
 
 def _make(framework: str, folder: Path, pins: Sequence[Path], progress: Progress) -> None:
-    build, python, log = RECIPES[framework].build, _base_python(), Path(f"{folder}.log")
+    build, base = RECIPES[framework].build, _base_python()
     # Said now, and not after a long download.
     if build and not _kept_wheel(build) and (missing := [tool for tool in build.tools if not shutil.which(tool)]):
         raise Unusable(f"building {build.name} needs {listed(missing, 'and')}: install what is missing, {_OWN_WAY}")
     progress(f"making the {framework} environment, once, in {folder}")
     shutil.rmtree(folder, ignore_errors=True)
-    log.write_text("")
-    pip = [str(folder / "bin" / "python"), "-m", "pip", "--disable-pip-version-check", "--no-input"]
-    _step("creating the environment", [python, "-m", "venv", str(folder)], folder, log)
-    progress(f"  installing {len(_requirements(pins))} pinned packages; the log is {log}")
-    _step("installing its packages", [*pip, "install", *(f"--requirement={path}" for path in pins)], folder, log)
+    step = partial(_step, folder=folder, progress=progress)
+    python = str(folder / "bin" / "python")
+    pip = [python, "-m", "pip", "--disable-pip-version-check", "--no-input"]
+    step("creating it", [base, "-m", "venv", str(folder)])
+    packages = counted(len(_requirements(pins)), "pinned package")
+    step(f"installing {packages}", [*pip, "install", *(f"--requirement={path}" for path in pins)])
     if build:
         with _locked(cache_folder() / "wheels" / build.name, progress):
-            wheel = _kept_wheel(build) or _build_wheel(build, pip, folder, log, progress)
-        _step(f"installing {build.name}", [*pip, "install", "--no-deps", str(wheel)], folder, log)
-    _step(f"importing {framework}", [pip[0], "-c", f"import {TRAINERS[framework].module}"], folder, log)
+            wheel = _kept_wheel(build) or _build_wheel(build, pip, folder, progress)
+        step(f"installing {build.name}", [*pip, "install", "--no-deps", str(wheel)])
+    step("trying it", [python, "-c", f"import {TRAINERS[framework].module}"])
     (folder / "ready").touch()
 
 
@@ -185,32 +189,34 @@ def _kept_wheel(build: Build) -> Path | None:
     return next((cache_folder() / "wheels").glob(f"{build.name}-{build.version}-*.whl"), None)
 
 
-def _build_wheel(build: Build, pip: Sequence[str], folder: Path, log: Path, progress: Progress) -> Path:
-    progress(f"  building {build.name} {build.version}, which takes {build.duration}; the wheel is kept")
+def _build_wheel(build: Build, pip: Sequence[str], folder: Path, progress: Progress) -> Path:
     wheels = cache_folder() / "wheels"
     # Each compiler takes over a gigabyte for TensorFlow's headers.
     variables = {"MAKEFLAGS": f"-j{min(os.cpu_count() or 1, 4)}", **build.variables}
     with tempfile.TemporaryDirectory(dir=wheels) as staging:
         options = ["--no-deps", "--no-build-isolation", "--no-cache-dir", "--verbose", f"--wheel-dir={staging}"]
-        _step(
-            f"building {build.name}",
-            [*pip, "wheel", *options, f"{build.name}=={build.version}"],
-            folder,
-            log,
-            variables,
-        )
+        command = [*pip, "wheel", *options, f"{build.name}=={build.version}"]
+        _step(f"building a wheel of {build.name} to keep ({build.duration})", command, folder, progress, variables)
         (built,) = Path(staging).glob("*.whl")
         return built.rename(wheels / built.name)
 
 
-def _step(doing: str, command: Sequence[str], folder: Path, log: Path, variables: Mapping[str, str] = {}) -> None:
+def _step(
+    doing: str, command: Sequence[str], folder: Path, progress: Progress, variables: Mapping[str, str] = {}
+) -> None:
+    """Under a keeper, so that no compiler outlives an interrupted run and writes into the next one's folder."""
+    progress(f"  {doing}")
     inherited = {name: value for name, value in os.environ.items() if name not in _FOREIGN}
-    env = {**inherited, **_environment_in(folder).variables, **variables}
-    with log.open("ab") as output:
-        done = subprocess.run(command, env=env, cwd=log.parent, stdin=subprocess.DEVNULL, stdout=output, stderr=output)
-    if done.returncode:
-        last = "".join(f"\n  {line}" for line in log.read_text(errors="replace").strip().splitlines()[-12:])
-        raise Unusable(f"{doing} failed; all of the output is in {log}{last}")
+    part = Part(folder.name, command, {**inherited, **_environment_in(folder).variables, **variables})
+    with running([part], folder.parent, folder.parent) as (process,):
+        while process.status is None:
+            try:
+                process.keeper.wait(_SILENCE)
+            except subprocess.TimeoutExpired:
+                progress(f"    {shortened(''.join(last_lines(process.output(), 1)), 100)}")
+        if process.status:
+            last = "".join(f"\n  {line}" for line in last_lines(process.output()))
+            raise Unusable(f"{doing} failed; all of the output is in {process.log}{last}")
 
 
 def _base_python() -> str:

@@ -40,7 +40,7 @@ class Ending(NamedTuple):
     name: str
     status: int | None  # None: it was still running, and was stopped
     last_lines: list[str]
-    suspect: bool
+    suspect: bool  # it failed, or where none did, the job was waiting for it
 
 
 class Outcome(NamedTuple):
@@ -83,16 +83,12 @@ def run(trial: Trial, timeout: float) -> Outcome:
     faults = ({"outcome": stopped} if stopped else {}) | (
         examiner.faults(ranks, trial.expected) if trial.expected else {}
     )
-    failed = any(statuses)
-    endings = [
-        Ending(
-            process.part.name,
-            status,
-            last_lines(_REPORT.sub("", output)),
-            suspect=bool(status if failed else faults and not process.part.waits and not _reports(output)),
-        )
-        for process, status, output in zip(processes, statuses, outputs, strict=True)
-    ]
+    endings = []
+    for process, status, output in zip(processes, statuses, outputs, strict=True):
+        part = process.part
+        holds_up = not part.waits and (not _reports(output) or (part.decides and status is None))
+        suspect = bool(status) if any(statuses) else bool(faults) and holds_up
+        endings.append(Ending(part.name, status, last_lines(_REPORT.sub("", output)), suspect))
     return Outcome(trial, faults, ranks, endings, _causes(trial) if faults else [], isolated, time.monotonic() - start)
 
 

@@ -39,13 +39,13 @@ def test_made_once_after_a_failure_and_under_a_race_from_a_kept_wheel(tmp_path, 
     monkeypatch.setitem(RECIPES, "toy", Recipe(("toy",), (platform.machine(),), build))
     monkeypatch.setitem(TRAINERS, "toy", Trainer("", "toy"))
     wheel(cache / "wheels", "toy")
-    with pytest.raises(Unusable, match=r"(?s)installing its packages failed.*base==1"):
+    with pytest.raises(Unusable, match=r"(?s)installing 1 pinned package failed.*base==1"):
         environment_for("toy")
     wheel(tmp_path, "base")
     said = []
     with ThreadPoolExecutor() as pool:
         (made,) = set(pool.map(lambda _: environment_for("toy", progress=said.append), range(2)))
-    assert sorted(line.split()[0] for line in said) == ["installing", "making", "waiting"]
+    assert sorted(line.split()[0] for line in said if not line.startswith(" ")) == ["making", "waiting"]
     subprocess.run([made.python, "-c", "import base, toy"], check=True)
     assert environment_for("toy", progress=pytest.fail) == made
 
