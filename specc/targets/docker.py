@@ -62,10 +62,13 @@ def _check(spec: Spec, roles: Roles) -> Iterator[Finding]:
         yield UNSUPPORTED_SETTING.at(
             word, f"Docker would take `{word}` for the image", "list only flags and their values"
         )
-    for option in flags.all("gpus", "entrypoint" if worker.run else "gpus"):
+    section = (
+        spec.settings.map("docker") if "flags" in spec.settings.map("docker") else spec.cluster.settings.map("docker")
+    )
+    for option in flags.all("gpus" if worker.resources.gpus.value else "", "entrypoint" if worker.run else ""):
         message = f"specc derives `--{option.name}` from the spec"
         yield CONFLICTING_SETTINGS.at(
-            option.flag, message, "remove it, and set `resources.gpu`, `docker.gpu_ids` or `run`"
+            section.key("flags"), message, "remove it, and set `resources.gpu`, `docker.gpu_ids` or `run`"
         )
 
 
@@ -73,7 +76,7 @@ def _check_volumes(worker: RoleSpec) -> Iterator[Finding]:
     for volume in worker.volumes:
         if volume.kind in ("pvc", "secret", "config_map"):
             advice = "use `host`, for this cluster alone through `overrides`"
-            yield UNSUPPORTED_SETTING.at(volume.kind, f"only Kubernetes has a `{volume.kind}` to mount", advice)
+            yield UNSUPPORTED_SETTING.at(volume.path, f"only Kubernetes has a `{volume.kind}` to mount", advice)
         elif volume.kind == "scratch" and volume.path.rstrip("/") != "/dev/shm":
             yield IGNORED_SETTING.at(volume.source, "Docker does not limit the size of a scratch folder")
 

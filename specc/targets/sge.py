@@ -42,9 +42,12 @@ class Layout(NamedTuple):
     slots: int  # on each node
 
 
-def _layout(spec: Spec, worker: RoleSpec) -> Layout:
-    site, cores = Site(spec.cluster.settings), checks.cores_of(worker)
-    slots, several = max(cores or 1, worker.processes.value), spec.nodes.value > 1
+def _layout(spec: Spec, roles: Roles) -> Layout:
+    worker, site, nodes = roles[0], Site(spec.cluster.settings), spec.nodes.value
+    # Beyond the first node, each process takes a slot; the second node gets the most of them.
+    on_second = sum(len(range(1, role.replicas.value, nodes)) for role in roles) if nodes > 1 else 1
+    cores, several = checks.cores_of(worker), nodes > 1
+    slots = max(cores or 1, worker.processes.value, on_second)
     named = spec.settings.map("sge").text("parallel_environment")
     if not named and slots == 1 and not several:
         return Layout(None, ONE_NODE, 1)
@@ -67,7 +70,7 @@ def _layout(spec: Spec, worker: RoleSpec) -> Layout:
 def _check(spec: Spec, roles: Roles) -> Iterator[Finding]:
     yield from checks.check_for_schedulers(spec, roles)
     site, worker = Site(spec.cluster.settings), roles[0]
-    layout, gpus, model = _layout(spec, worker), worker.resources.gpus, worker.resources.gpu_model
+    layout, gpus, model = _layout(spec, roles), worker.resources.gpus, worker.resources.gpu_model
     if (priority := spec.settings.text("priority")) and not _is_number(priority):
         yield IGNORED_SETTING.at(priority, f"Grid Engine has no priority `{priority}`", "it takes -1023 to 1024")
     if spec.nodes.value > 1 and not layout.rule.isdigit():
@@ -111,7 +114,7 @@ def _model_request(spec: Spec, worker: RoleSpec) -> ModelRequest | None:
 
 
 def _write(spec: Spec, roles: Roles) -> Scalar:
-    worker, layout = roles[0], _layout(spec, roles[0])
+    worker, layout = roles[0], _layout(spec, roles)
     raw = checks.raw_directives(spec, "#$", qsub_directive, _DERIVED)
     head = [line(spec.at, "#$ ", each) for each in (*_settings(spec, roles), *_requests(spec, worker, layout))]
     nodes = scalar(counted(spec.nodes.value, "node"), spec.nodes.at)

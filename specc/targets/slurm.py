@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from specc.findings import Finding
 from specc.frameworks import FRAMEWORKS, pytorch
 from specc.frameworks.mpi import Placement, implementation_of
-from specc.frameworks.process import process_words, required_run
+from specc.frameworks.process import SHELL, process_words, required_run
 from specc.rules.specs import UNSUPPORTED_SETTING
+from specc.source import quoting
 from specc.source.origin import Origin
 from specc.source.tree import Scalar, scalar, stitch
 from specc.spec.model import RoleSpec, Spec
@@ -114,13 +115,26 @@ def _spanning(spec: Spec, worker: RoleSpec) -> tuple[Lines, Sequence[str]] | Non
     if body.is_mpi(spec) and _uses_srun(spec):
         plugin = checks.own_or_site(spec, "mpi") or ("pmix" if implementation_of(spec) == "openmpi" else "pmi2")
         run = required_run(spec, worker.run, "specc puts `srun` before it")
-        return [], [*srun, f"--mpi={plugin}", *process_words(spec._replace(setup=None), run)]
+        return [], [*srun, f"--mpi={plugin}", *_kept_whole(spec, process_words(spec._replace(setup=None), run))]
     if body.is_mpi(spec):
         return [], body.mpirun_words(spec, worker, Placement(forwarded=list(worker.env), per_node=True))
     if spec.framework != "pytorch" or spec.manual:
         return None
     meeting = ["--rdzv_backend=c10d", Code('--rdzv_id="$SLURM_JOB_ID"'), Code('--rdzv_endpoint="${hosts[0]}:$port"')]
-    return [*_HOSTS.listing, crew.port_line(_HOSTS)], [*srun, *pytorch.torchrun_line(spec, worker, meeting)]
+    return [*_HOSTS.listing, crew.port_line(_HOSTS)], [
+        *srun,
+        *_kept_whole(spec, pytorch.torchrun_line(spec, worker, meeting)),
+    ]
+
+
+def _kept_whole(spec: Spec, words: Sequence[str]) -> Sequence[str]:
+    """srun ends a command at a lone `:`, even among the program's arguments."""
+    if ":" not in words and not words[0].startswith("-"):
+        return words
+    # A word that this script's shell must expand goes in as an argument.
+    late = [word for word in words if isinstance(word, Code)]
+    inner = [f'"${late.index(word) + 1}"' if isinstance(word, Code) else quoting.quote(word) for word in words]
+    return [*SHELL, stitch(("exec --", *inner), spec.at, " "), *(("bash", *late) if late else ())]
 
 
 TARGET = ScriptTarget(

@@ -102,6 +102,7 @@ class Directive(NamedTuple):
     line: Scalar
     options: Options
     cut: Scalar | None = None  # a word that the scheduler ends early, at a `#`
+    unclosed: Scalar | None = None  # a word whose quote runs to the end of the line
 
 
 class JobScript(NamedTuple):
@@ -113,6 +114,7 @@ class JobScript(NamedTuple):
     directives: tuple[Directive, ...] = ()
     unread: tuple[Scalar, ...] = ()  # lines that look like directives, and that the scheduler passes over
     slots: Count | None = None  # of all nodes together, which is often known where the number of nodes is not
+    has_crew: bool = False  # specc's own shell functions start a process on each node
 
 
 class Workload(NamedTuple):

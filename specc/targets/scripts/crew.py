@@ -16,7 +16,7 @@ from specc.targets.scripts.text import Code, Lines, assignment, command, indente
 from specc.workload.counts import Count, count_of
 
 _START = """\
-# start ROLE COUNT: runs a role's processes in the background, spread over the hosts.
+# start ROLE COUNT: runs a role's processes in the background.
 start() {
   local index
   for ((index = 0; index < $2; index++)); do
@@ -30,13 +30,20 @@ WITH_SRUN = _START % (
     '    srun --overlap --nodes=1 --ntasks=1 --cpus-per-task="${SLURM_CPUS_PER_TASK:-1}" \\\n'
     '      --nodelist="${hosts[index % ${#hosts[@]}]}" bash -c "$(declare -f "$1"); $1 $index"'
 )
-# qrsh splits its arguments again and garbles some variables, so everything goes through standard input.
-WITH_QRSH = _START % (
-    '    qrsh -inherit "${hosts[index % ${#hosts[@]}]}" /bin/bash -s < <(\n'
-    "      unset HOSTNAME TMP TMPDIR CUDA_VISIBLE_DEVICES\n"
-    '      export -p; declare -f "$1"; printf "cd %q && %s </dev/null\\n" "$PWD" "$1 $index"\n'
-    "    )"
-)
+# Each qrsh takes a slot, and on the first host this script has taken one already.
+_HERE_OR_THERE = """\
+    if ((index % ${#hosts[@]} == 0)); then
+      "$1" "$index"
+    else
+      # qrsh would split arguments again, so the variables and the command go through its input.
+      exec qrsh -inherit "${hosts[index % ${#hosts[@]}]}" /bin/bash -s < <(
+        unset HOSTNAME TMP TMPDIR CUDA_VISIBLE_DEVICES
+        export -p
+        declare -f "$1"
+        printf "cd %q && %s </dev/null\\n" "$PWD" "$1 $index"
+      )
+    fi"""
+WITH_QRSH = _START % _HERE_OR_THERE
 _FINISH = """\
 # finish PATTERN: waits for the processes that match. The first failure of any process ends the run.
 finish() {
@@ -127,7 +134,14 @@ def _function(spec: Spec, role: RoleSpec, shared: Mapping[str, object], hides_gp
         variables.append('PET_NODE_RANK="$1"')
         words = words if spec.manual else pytorch.torchrun_line(spec, role)
     guard = [Code("--")] if words[0].startswith("-") else []
-    return [f"{role.name}() {{", *indented(command([Code("exec"), *guard, *words], role.at, variables), role.at), "}"]
+    # ShellCheck cannot see `start` call it, and takes it for dead code in a script that ends with `exit`.
+    reached = ["# shellcheck disable=SC2317"] if spec.retries.value else []
+    return [
+        *reached,
+        f"{role.name}() {{",
+        *indented(command([Code("exec"), *guard, *words], role.at, variables), role.at),
+        "}",
+    ]
 
 
 def is_in(text: str) -> bool:

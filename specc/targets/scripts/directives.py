@@ -58,7 +58,8 @@ def _directive(
         word, previous = line.part(*match.span()), match
         value = _QUOTES.sub(r"\1\2", word) if "'" in word or '"' in word else word
         words.append(scalar(value, word.at, COMPUTED if _NOT_FINAL.search(word) else TEXT))
-    return Directive(line, parse(words), cut)
+    is_open = previous is not None and re.search("[\"']", re.sub(r"\\.|\"[^\"]*\"|'[^']*'", "", previous[0]))
+    return Directive(line, parse(words), cut, words[-1] if is_open else None)
 
 
 def _unread(text: Scalar, alike: re.Pattern[str], read: set[int]) -> tuple[Scalar, ...]:

@@ -55,7 +55,7 @@ def read(text: Scalar, cluster: Map) -> list[Workload]:
             (worker._replace(pod=worker.pod._replace(main=main, containers=(main,))), *helpers),
             deadline=Count(sge_seconds(limit), limit.at) if limit else None,
             queue=options.value("q"),
-            script=JobScript(text, options, body.script.commands, directives, unread, slots),
+            script=JobScript(text, options, body.script.commands, directives, unread, slots, bool(body.crew)),
         )
     ]
 

@@ -43,7 +43,7 @@ def read(text: Scalar, site: Map) -> list[Workload]:
             roles,
             deadline=Count(slurm_seconds(limit), limit.at) if limit else None,
             queue=options.value("partition"),
-            script=JobScript(text, options, body.script.commands, directives, unread, tasks),
+            script=JobScript(text, options, body.script.commands, directives, unread, tasks, bool(body.crew)),
         )
     ]
 

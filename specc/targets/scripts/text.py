@@ -15,12 +15,15 @@ Lines: TypeAlias = list[str]
 UNSAFE = re.compile(r"(?m)^[ \t]*(?:#\$|#SBATCH|# Layout:)|[\x00-\x08\x0b-\x1f\x7f]")
 _WIDTH = 100
 _KEYWORDS = frozenset({"if", "then", "else", "elif", "fi", "for", "while", "until", "do", "done", "case", "esac", "in"})
-# What ShellCheck takes for a slip, and is meant here: `$`, a last backslash, `~` or curly quotes inside single quotes.
+# Single-quoted text, with the character after it. The other branches pass over what only looks like its start.
+_QUOTED = re.compile(r"""(?ms)^[ \t]*#[^\n]*|(?:awk|trap) '[^']*'|\\.|"(?:\\.|[^"\\])*"|('[^']*'(?=(.?)))""")
+# What ShellCheck takes for a slip in such text, and is meant here.
 _MEANT = {
     "SC1003": re.compile(r"\\'"),
+    "SC1078,SC1079": re.compile(r"(?s)\n.*'\S"),
     "SC1112": re.compile("[\u2018\u2019]"),
-    "SC2016": re.compile(r"(?<!awk )(?:(?<=[ =])|(?<='\"'\")|(?<=\\x..'))'[^']*[$`][^']*'(?<!esac')"),
-    "SC2088": re.compile(r"'~"),
+    "SC2016": re.compile(r"[$`]"),
+    "SC2088": re.compile(r"^'~"),
 }
 
 
@@ -86,6 +89,7 @@ def paragraphs(blocks: Iterable[Lines], at: Origin) -> Scalar:
 
 def script(head: Lines, blocks: Iterable[Lines], at: Origin) -> Scalar:
     body = paragraphs(blocks, at)
-    meant = ",".join(code for code, sign in _MEANT.items() if sign.search(body))
+    quoted = [text + following for text, following in _QUOTED.findall(body) if text]
+    meant = ",".join(code for code, sign in _MEANT.items() if any(map(sign.search, quoted)))
     lines = ["#!/bin/bash", *head, *([f"# shellcheck disable={meant}"] if meant else []), "", body, ""]
     return stitch(lines, at, "\n")

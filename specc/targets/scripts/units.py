@@ -47,9 +47,9 @@ def slurm_seconds(text: str) -> int | None:
 
 def sge_seconds(text: str) -> int | None:
     """Seconds, or `hours:minutes:seconds`, where a field may be empty."""
-    if not re.fullmatch(r"[0-9]{1,12}|[0-9]{0,9}:[0-9]{0,9}:[0-9]{0,9}", text):
+    if not re.fullmatch(r"([0-9]{1,12}|[0-9]{0,9}:[0-9]{0,9}:[0-9]{0,9})(\.[0-9]*)?", text):
         return None
-    return sum(int(field or 0) * 60**power for power, field in enumerate(reversed(text.split(":"))))
+    return sum(int(field or 0) * 60**power for power, field in enumerate(reversed(text.partition(".")[0].split(":"))))
 
 
 def clock(seconds: int) -> str:
