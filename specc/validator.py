@@ -137,7 +137,7 @@ class Validator:
         for path in self.progress(specs):
             self._compile(compiler, path)
         for base in files:
-            if is_base(base) and base.is_relative_to(project.specs):
+            if is_base(base) and base.is_relative_to(project.specs) and base not in compiler.reader.extended:
                 self._check_base(compiler, base)
         if any(path.is_relative_to(project.specs) for path in specs):
             compiler.check_names_against(possible_namesakes(project, specs, compiler.names))
@@ -148,7 +148,7 @@ class Validator:
                 self.verdict.add(self.further(job.workload, job.spec.cluster), compiler.project)
 
     def _check_base(self, compiler: Compiler, path: Path) -> None:
-        """By itself, so that a base that nothing extends yet is checked too. It need not be complete."""
+        """A base that nothing extends yet. It need not be complete."""
         self.verdict.files += 1
         try:
             findings = check_settings("spec", compiler.reader.read(path).merged)

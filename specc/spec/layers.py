@@ -70,6 +70,7 @@ class SpecReader:
 
     def __init__(self, project: Project) -> None:
         self.project = project
+        self.extended: set[Path] = set()  # every base that was asked for, whether or not it could be read
         self._bases: dict[Path, Layered] = {}
 
     def read(self, path: Path, source: Source | None = None) -> Layered:
@@ -87,6 +88,7 @@ class SpecReader:
         if not isinstance(reference, Scalar):
             raise Refusal(INVALID_VALUE.at(reference, "`extends` must be the path of one base spec"))
         base_path = self._resolve(path, reference, (*dependents, path))
+        self.extended.add(base_path)
         if len(dependents) < limits.EXTENDS_DEPTH and base_path not in self._bases:
             self._bases[base_path] = self._layered(base_path, the_spec_in(read_source(base_path)), (*dependents, path))
         base = self._bases.get(base_path)
