@@ -33,7 +33,7 @@ def gpus_are_where_ranks_run(job: Workload, context: Context) -> Iterator[Findin
         # TensorFlow's chief may only coordinate, and a spec says in so many words that a role has none.
         comparable = job.platform.framework != "tensorflow" and not context.compiled
         other = next((each for each in trainers if each.pod.gpus.value and comparable), None)
-        sign = next((word for each in _commanding(job, role) for word in _asks_for_gpus(each.behaviour)), None)
+        sign = next((word for each in _commanding(job, role) for word in _asks_for_gpus(job, each.behaviour)), None)
         advice, spec_advice = "request GPUs for it", "set `resources.gpu`"
         if beside and job.platform.transport:
             message = f"ranks run in the container `{role.pod.main.name}`, and the GPUs are in `{beside.name}`"
@@ -57,14 +57,15 @@ def _may_see_host_gpus(job: Workload, role: Role) -> bool:
     return privileged or mounted or annotated or pod.has("runtimeClassName") or "NVIDIA_VISIBLE_DEVICES" in main.env
 
 
-def _asks_for_gpus(behaviour: Behaviour) -> Iterator[Scalar]:
+def _asks_for_gpus(job: Workload, behaviour: Behaviour) -> Iterator[Scalar]:
     for launch in behaviour.launches:
         if (each := launch.options.value("npernode")) == "gpu" and each:
             yield each
     for program, flag, value in behaviour.flags(*GPU_COUNTS, *_DEVICE_FLAGS):
         by_name = flag in _DEVICE_FLAGS and _NEEDS_GPU.fullmatch(value)
-        # A count of 0 means the CPU.
-        by_number = "gpu" in flag and _ID_LIST.fullmatch(value) and (value != "0" or "id" in flag)
+        # A count of 0 means the CPU, but MXNet's scripts take ids.
+        is_id = "id" in flag or (flag == "--gpus" and job.platform.framework == "mxnet")
+        by_number = "gpu" in flag and _ID_LIST.fullmatch(value) and (value != "0" or is_id)
         if _is_training(program) and (by_name or by_number):
             yield scalar(f"{flag} {value}", value.at)
     for program in filter(_is_training, behaviour.programs):

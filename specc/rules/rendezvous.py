@@ -70,6 +70,8 @@ def _runs_plain_python(role: Role) -> bool:
 
 @check
 def torchrun_lines(job: Workload, context: Context) -> Iterator[Finding]:
+    if job.with_duty(Duty.UNKNOWN):
+        return  # the role that was meant decides what the operator sets
     for role, launch in job.launches():
         if launch.spans_nodes or launch.family == "deepspeed" or launch.conditional or not launch.options.complete:
             continue
@@ -102,7 +104,7 @@ def _node_count(
     alone = launch.options.last("standalone")
     if copies is None or job.elastic or (expected is not None and not expected.known and not alone):
         return None
-    if expected is None and (launch.family != "torchrun" or not role.pod.main.env_complete):
+    if expected is None and (launch.family != "torchrun" or not _variables_are_known(job, role)):
         return None
     bounds = [count_of(bound).value for bound in expected.parts(":")] if expected and expected.known else [1]
     fewest, most = bounds[0], bounds[-1]
@@ -126,6 +128,11 @@ def _node_count(
     )
 
 
+def _variables_are_known(job: Workload, role: Role) -> bool:
+    """A batch job also gets those of the shell that submits it, where nobody keeps `PET_*`."""
+    return role.pod.main.env_complete or job.platform.transport is Transport.SCHEDULER
+
+
 def _is_static(job: Workload, role: Role, launch: Launch) -> bool:
     return torch_setting(job, role, launch, "rdzv-backend") in (None, "static")
 
@@ -147,7 +154,7 @@ def _local(address: Scalar) -> Finding:
 
 def _meeting_place(job: Workload, role: Role, launch: Launch) -> Iterator[Finding]:
     address, backend = _address(job, role, launch), torch_setting(job, role, launch, "rdzv-backend")
-    sees_all = role.pod.main.env_complete or job.platform.transport is Transport.SCHEDULER
+    sees_all = _variables_are_known(job, role)
     if address is None and sees_all and (backend is None or backend.known):
         if job.platform.roles and not job.platform.partial_pods and not job.with_duty(Duty.MASTER):
             advice = "add a `Master`, or an `elasticPolicy`"
@@ -178,6 +185,18 @@ def _node_rank(job: Workload, role: Role, launch: Launch) -> Iterator[Finding]:
     elif outer and option and _TASK_NUMBER.fullmatch(rank) and any(option.flag is word for word in outer.words):
         message = f"the batch shell replaces `{rank}` before `{outer.word}` starts, so every node takes rank 0"
         yield SAME_NODE_RANK.at(rank, message, advice)
+
+
+@check
+def elastic_meeting_place(job: Workload, context: Context) -> Iterator[Finding]:
+    if job.elastic is None or (training_nodes(job) or 0) < 2:
+        return
+    policy = job.documents[0].map("spec", "elasticPolicy")
+    if (host := policy.text("rdzvHost")) and _is_local(host):
+        yield _local(host)._replace(help="remove it: the default is the first worker")
+    elif policy.flag("standalone"):
+        message = "with `standalone`, each node meets only itself"
+        yield LOCAL_RENDEZVOUS.at(policy.key("standalone"), message, "remove it")
 
 
 @check

@@ -104,7 +104,7 @@ class _Reader:
         command = _unwrapped(command)
         if depth < _DEEPEST and (text := _shell_text(command)) is not None:
             # A launched shell may run on another node, with other variables.
-            variables = {} if launch or not text.known else {**self.variables, **command.exported}
+            variables = {} if launch or (depth and not text.known) else {**self.variables, **command.exported}
             self.script(parse_shell(text, variables), command, launch, depth + 1)
         elif depth < _DEEPEST and (inner := read_launch(command, launch)):
             self.launches.append(inner)
