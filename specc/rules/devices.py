@@ -12,9 +12,11 @@ from specc.workload.commands import Behaviour, Program
 from specc.workload.counts import Count, count_of
 from specc.workload.environment import typed_values
 from specc.workload.model import Role, Workload, is_gpu
+from specc.workload.platform import Transport
 from specc.workload.totals import main_launch, processes_per_node, totals_of
 
 MISSING_GPU = Rule("missing-gpu", WARNING, "A process that is meant to train on a GPU gets none")
+OTHERS_GPUS = Rule("others-gpus", WARNING, "A variable overrides the scheduler's choice of GPUs")
 UNGRANTED_DEVICE = Rule("ungranted-device", ERROR, "The command names a GPU that the job is not given")
 
 _ID_LIST = re.compile(r"[0-9]{1,4}(,[0-9]{1,4})*")
@@ -156,3 +158,25 @@ def _fewer_devices(job: Workload, role: Role, visible: list[Scalar], listed: lis
         elif named < gpus and max(map(int, ids.split(","))) < gpus:
             message = f"this names {named} of a node's {gpus} GPUs, and leaves the others idle"
             yield IDLE_GPUS.at(ids, message, f"name them all, or ask for {named}", related=related)
+
+
+@check
+def schedulers_choice(job: Workload, context: Context) -> Iterator[Finding]:
+    for role in job.trainers:
+        main, gpus = role.pod.main, role.pod.gpus.value
+        entry = main.env.get("NVIDIA_VISIBLE_DEVICES") if job.platform.system == "kubernetes" else None
+        if gpus and entry and entry.value and (entry.value == "all" or _ID_LIST.fullmatch(entry.value)):
+            message = "this replaces the GPUs that Kubernetes chose, so the pod may use those of other pods"
+            yield OTHERS_GPUS.at(entry.name, message, "remove it")
+        if job.platform.transport is not Transport.SCHEDULER or context.compiled or not any(map(is_gpu, main.requests)):
+            continue
+        # A job that has its nodes to itself may choose, and so may one that deals its GPUs out to several programs.
+        visible = list(_visible_devices(job, role))
+        if (
+            len(visible) == 1
+            and _ID_LIST.fullmatch(visible[0])
+            and job.script
+            and not job.script.options.last("exclusive")
+        ):
+            message = "this replaces the GPUs that the scheduler chose, so on a shared node the job may use another's"
+            yield OTHERS_GPUS.at(visible[0], message, "remove it")

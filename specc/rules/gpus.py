@@ -78,8 +78,8 @@ def may_drive_several_gpus(behaviour: Behaviour) -> bool:
 @check
 def gpus_on_idle_roles(job: Workload, context: Context) -> Iterator[Finding]:
     for role in job.with_duty(Duty.LAUNCHER, Duty.SCHEDULER, Duty.SERVER):
-        # A TensorFlow parameter server can keep its variables on a GPU, and a lone launcher may train.
-        may_use_them = role.trains or not job.trainers or job.platform.framework == "tensorflow"
+        # A lone launcher may train.
+        may_use_them = role.trains or not job.trainers
         if not may_use_them and (wasted := product(role.pod.gpus.value, role.replicas.value)):
             yield GPU_ON_IDLE_ROLE.at(
                 role.pod.gpus,

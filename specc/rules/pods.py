@@ -13,6 +13,7 @@ from specc.workload.platform import Duty
 INVALID_POD = Rule("invalid-pod", ERROR, "The API server would refuse a role's pods")
 INVALID_IMAGE = Rule("invalid-image", ERROR, "A container has no image, or one that cannot be pulled by that name")
 UNPINNED_IMAGE = Rule("unpinned-image", NOTE, "An image has no tag, or `latest`")
+IMAGES_DIFFER = Rule("images-differ", WARNING, "Two roles run different versions of one image")
 DROPPED_FIELD = Rule("dropped-field", ERROR, "The operator loses a pod field on the way")
 
 _IMAGE = re.compile(
@@ -91,6 +92,19 @@ def images(job: Workload, context: Context) -> Iterator[Finding]:
             elif not parts["digest"] and parts["tag"] in (None, ":latest"):
                 message = f"`{image}` may be another image on each node and in each run"
                 yield UNPINNED_IMAGE.at(image, message, "name a version or a digest")
+
+
+@check
+def one_version(job: Workload, context: Context) -> Iterator[Finding]:
+    # A spec's roles share `image`, so one that has its own means it.
+    images = [image for role in job.roles if (image := role.pod.main.image) and not context.compiled]
+    for image in images[1:]:
+        (name, _, tag), (first_name, _, first_tag) = image.rpartition(":"), images[0].rpartition(":")
+        # Tags that differ only after the version, as in `2.15-gpu`, are builds of one release.
+        versions = {re.split("[-_]", each)[0] for each in (tag, first_tag)}
+        if name == first_name and len(versions) > 1 and all(re.match(r"v?[0-9]", each) for each in versions):
+            message = f"this role runs `{tag}` and another `{first_tag}`, though they must speak the same protocol"
+            yield IMAGES_DIFFER.at(image, message, "use one tag", related=[(images[0], "the other")])
 
 
 @check

@@ -37,7 +37,7 @@ def kueue_label(job: Workload, context: Context) -> Iterator[Finding]:
                 "Kueue reads this only as a label of the job itself",
                 "move it to the job's `metadata.labels`",
                 spec_help="set `queue`",
-                fix=Move(holder, _KUEUE_QUEUE, metadata, ("labels",)) if len(holders) == 1 else None,
+                fix=Move(holder, _KUEUE_QUEUE, job.documents[0], ("metadata", "labels")) if len(holders) == 1 else None,
             )
 
 

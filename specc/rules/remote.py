@@ -160,6 +160,14 @@ def ssh_logins(job: Workload, context: Context) -> Iterator[Finding]:
     elif keys.startswith("/home/") and len(users) == len(job.roles) and set(users) == {"0"}:
         message = f"the pods run as root, whose ssh does not look for keys in `{keys}`"
         yield SSH_MISMATCH.at(keys, message, "remove it, or run as that folder's user", severity=WARNING)
+    elif (user := workers[0].pod.main.user) and user != "0" and not workers[0].pod.main.argv:
+        yield SSH_MISMATCH.at(
+            user,
+            f"the operator starts `sshd` with the system's configuration, whose host keys user {user} cannot read",
+            "give the worker the command `/usr/sbin/sshd -De -f FILE`, with a configuration for that user",
+            spec_help="set `mpi.ssh.config` to a configuration for that user",
+            severity=WARNING,
+        )
     yield from _ports(job, workers[0])
 
 

@@ -8,8 +8,13 @@ from specc.rules.base import Context, check
 from specc.source.edits import Insert, Quote, Replace
 from specc.source.tree import FLOAT, Scalar, scalar
 from specc.wording import near_misses
+from specc.workload.counts import count_of
+from specc.workload.environment import typed_values
 from specc.workload.model import Container, Workload
+from specc.workload.options import Options
+from specc.workload.platform import Transport
 from specc.workload.quantity import MEBIBYTE, parse_quantity
+from specc.workload.totals import processes_per_node
 
 GPU_REQUEST_MISMATCH = Rule("gpu-request-mismatch", ERROR, "A GPU request has no limit, or another one")
 FRACTIONAL_GPU = Rule("fractional-gpu", ERROR, "GPUs and other devices come whole")
@@ -17,6 +22,7 @@ UNKNOWN_RESOURCE = Rule("unknown-resource", ERROR, "A resource name is misspelt,
 REQUEST_EXCEEDS_LIMIT = Rule("request-exceeds-limit", ERROR, "A request is above its limit")
 UNQUOTED_FRACTION = Rule("unquoted-fraction", ERROR, "The job's schema takes a fractional quantity only as text")
 IMPLAUSIBLE_AMOUNT = Rule("implausible-amount", WARNING, "A quantity is valid, but off by a factor of a thousand")
+TOO_MANY_THREADS = Rule("too-many-threads", WARNING, "The processes of a node start more threads than it has cores")
 NO_RESOURCE_REQUEST = Rule("no-resource-request", NOTE, "A training pod requests no CPU or no memory")
 
 _NATIVE = ("cpu", "memory", "ephemeral-storage")
@@ -112,6 +118,28 @@ def amounts_are_plausible(job: Workload, context: Context) -> Iterator[Finding]:
         if memory and role.pod.gpus.value and MEBIBYTE <= (parse_quantity(memory) or 0) < _LEAST_MEMORY:
             message = f"a process that uses a GPU cannot start in {memory} of memory"
             yield IMPLAUSIBLE_AMOUNT.at(memory, message, "check the unit: `Gi`, not `Mi`")
+
+
+@check
+def threads_fit(job: Workload, context: Context) -> Iterator[Finding]:
+    # Where a script does not ask for cores, the site may hand out whole nodes.
+    if job.script and job.platform.transport and not _asks_for_cores(job.script.options):
+        return
+    for role in job.trainers:
+        main = role.pod.main
+        # A scheduler confines a job to what it reserved. A container may go beyond its request.
+        cores = (main.requests if job.platform.transport is Transport.SCHEDULER else main.limits).get("cpu")
+        head = next((each for each, launch in job.launches() if launch.spans_nodes), role)
+        for threads in typed_values(job, head, "OMP_NUM_THREADS") if cores else ():
+            each, processes = count_of(threads).value or 0, processes_per_node(job, role).value or 1
+            if cores and each > 1 and each * processes >= 2 * (parse_quantity(cores) or each * processes):
+                message = f"{processes} × {each} threads take turns on a node that gives the job `{cores}` of CPU"
+                advice = "lower it, or ask for more cores"
+                yield TOO_MANY_THREADS.at(threads, message, advice, related=[(cores, "the cores")])
+
+
+def _asks_for_cores(options: Options) -> bool:
+    return options.last("cpus-per-task", "cpus-per-gpu", "pe") is not None and options.last("exclusive") is None
 
 
 @check

@@ -90,7 +90,17 @@ WRONG = {
         slurm("srun python train.py", "--nodes=2 --gres=gpu:4"),
         docker("mpirun -np 1 -bind-to none python train.py"),
     ],
-    "gpu-on-idle-role": [mxjob(Server=role("python train.py", replicas=2, gpus=1))],
+    "gpu-on-idle-role": [mxjob(Server=role("python train.py", replicas=2, gpus=1)), tfjob(PS=role(gpus=1))],
+    "others-gpus": [
+        tfjob(each={"env": {"NVIDIA_VISIBLE_DEVICES": "all"}}),
+        slurm("export CUDA_VISIBLE_DEVICES=0,1\nsrun python train.py"),
+        sge("CUDA_VISIBLE_DEVICES=0 python train.py", "-l gpu=1"),
+    ],
+    "too-many-threads": [
+        pytorchjob(each={"env": {"OMP_NUM_THREADS": "8"}}),
+        slurm("export OMP_NUM_THREADS=8\npython train.py", "--gres=gpu:1 --cpus-per-task=2"),
+    ],
+    "images-differ": [worker(image="example/train:1.1")],
     "missing-gpu": [
         chainerjob(f"mpiexec -n 3 {RUN}", master=role(f"mpiexec -n 3 {RUN}")),
         mpijob(f"mpirun -np 6 {RUN}", spec={"runLauncherAsWorker": True}),
@@ -151,6 +161,7 @@ WRONG = {
     ],
     "ssh-mismatch": [
         worker(securityContext=USER),
+        mpijob(spec={"sshAuthMountPath": "/home/a/.ssh"}, Worker=role(replicas=2, gpus=2, securityContext=USER)),
         mpijob(f"mpirun -np 4 -mca plm_rsh_args '-p 2222' {RUN}", Worker=role("sshd -De -p 22", replicas=2, gpus=2)),
     ],
     "worker-does-not-idle": [
@@ -206,6 +217,9 @@ RIGHT = [
     worker(sh="/usr/sbin/sshd; sleep infinity"),
     chainerjob(workers=role(sh="while true; do sleep 1 & wait; done", gpus=2)),
     launcher(**claiming("logs")),
+    worker(image="example/train:1.0-gpu"),
+    pytorchjob(each={"env": {"OMP_NUM_THREADS": "4"}}),
+    slurm("CUDA_VISIBLE_DEVICES=0 python a.py &\nCUDA_VISIBLE_DEVICES=1 python b.py &\nwait", "--gres=gpu:2"),
     mxjob("python train.py --gpus 0,1"),
     tfjob("python train.py --gpus 1", Chief=role("python train.py --gpus 1")),
     tfjob("python train.py --gpu -1 --num-gpus 0", each={"gpus": 0}),
