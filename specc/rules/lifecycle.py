@@ -41,6 +41,8 @@ def restart_policies(job: Workload, context: Context) -> Iterator[Finding]:
                 "move it beside `replicas`" if movable else "remove it",
                 spec_help="remove it, and set `retries`",
                 fix=Move(pod, "restartPolicy", role.document, ()) if movable else None,
+                # A worker that only waits for a launcher runs the same under either policy.
+                severity=NOTE if job.platform.transport and role.duty is Duty.WORKER else None,
             )
 
 
