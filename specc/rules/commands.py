@@ -44,7 +44,7 @@ def words_of_containers(job: Workload, context: Context) -> Iterator[Finding]:
 def _missplit(container: Container) -> Finding | None:
     first, *rest = container.argv
     # A folder's name may hold a space, but hardly one before a flag, a path or a script.
-    if re.match(r"[^/\s]+\s+\S|\S+\s+([-/]|\S+\.(py|sh)\b)", first):
+    if " " in first and re.match(r"[^/\s]+\s+\S|\S+\s+([-/]|\S+\.(py|sh)\b)", first):
         message = f"the container looks for a program named `{shortened(first)}`"
         return MISSPLIT_COMMAND.at(first, message, "make each word an item of the list, or start with `sh`, `-c`")
     if first.rpartition("/")[2] in SHELLS and len(rest) > 2 and re.fullmatch(r"-\w*c\w*", rest[0]):
@@ -53,7 +53,8 @@ def _missplit(container: Container) -> Finding | None:
             return None
         message = f"`{first} {rest[0]}` runs only `{shortened(script, 30)}`, and drops the words after it"
         return MISSPLIT_COMMAND.at(extra, message, "join the whole command into one string")
-    for word in rest if not _has_shell(container) else ():
+    odd = [word for word in rest if " " in word or word in _OPERATORS]
+    for word in odd if odd and not _has_shell(container) else ():
         if word in _OPERATORS:
             message = f"there is no shell here, so `{word}` is just an argument of `{first}`"
             return MISSPLIT_COMMAND.at(word, message, "put the command into one string, after `sh`, `-c`")

@@ -109,14 +109,15 @@ def device_ids(job: Workload, context: Context) -> Iterator[Finding]:
                         related=granted,
                     )
             yield from _device_counts(job, commanding.behaviour, gpus)
-            if sum(map(_is_training, commanding.behaviour.programs)) == 1:
+            if (visible or listed) and sum(map(_is_training, commanding.behaviour.programs)) == 1:
                 yield from _fewer_devices(job, role, visible, listed)
 
 
-def _visible_devices(job: Workload, role: Role) -> Iterator[Scalar]:
+def _visible_devices(job: Workload, role: Role) -> list[Scalar]:
     # A container's own value stays with it where ranks run elsewhere, unless the line hands it on.
-    handed_on = any("CUDA_VISIBLE_DEVICES" in word for launch in role.behaviour.launches for word in launch.words)
-    return typed_values(job, role, "CUDA_VISIBLE_DEVICES") if role.trains or handed_on else iter(())
+    values = typed_values(job, role, "CUDA_VISIBLE_DEVICES")
+    words = (word for launch in role.behaviour.launches for word in launch.words)
+    return values if not values or role.trains or any("CUDA_VISIBLE_DEVICES" in word for word in words) else []
 
 
 def _device_lists(behaviour: Behaviour) -> Iterator[Scalar]:
@@ -171,7 +172,7 @@ def schedulers_choice(job: Workload, context: Context) -> Iterator[Finding]:
         if job.platform.transport is not Transport.SCHEDULER or context.compiled or not any(map(is_gpu, main.requests)):
             continue
         # A job that has its nodes to itself may choose, and so may one that deals its GPUs out to several programs.
-        visible = list(_visible_devices(job, role))
+        visible = _visible_devices(job, role)
         if (
             len(visible) == 1
             and _ID_LIST.fullmatch(visible[0])

@@ -41,7 +41,10 @@ def _remote_launch(job: Workload) -> tuple[Role, Launch, list[Role]] | None:
 
 @check
 def variables_reach_ranks(job: Workload, context: Context) -> Iterator[Finding]:
-    if (found := _remote_launch(job)) is None:
+    has_variables = any(
+        role.pod.main.env or any(each.exported for each in role.behaviour.launches) for role in job.roles
+    )
+    if not has_variables or (found := _remote_launch(job)) is None:
         return
     head, launch, workers = found
     if not launch.options.complete or launch.options.last("tune", "am", "genvlist"):

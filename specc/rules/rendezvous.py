@@ -229,12 +229,18 @@ def _may_meet(role: Role) -> bool:
 
 
 def _typed_sizes(job: Workload, role: Role) -> Iterator[Finding]:
-    if job.elastic or may_drive_several_gpus(role.behaviour) or not any(p.is_python for p in role.behaviour.programs):
+    sizes = typed_values(job, role, "WORLD_SIZE")
+    if (
+        not sizes
+        or job.elastic
+        or may_drive_several_gpus(role.behaviour)
+        or not any(p.is_python for p in role.behaviour.programs)
+    ):
         return
     processes = training_processes(job)
     # A program that starts a process for each GPU by itself may count either.
     allowed = (processes, training_nodes(job), (training_nodes(job) or 0) * (role.pod.gpus.value or 1))
-    for size in typed_values(job, role, "WORLD_SIZE") if processes else ():
+    for size in sizes if processes else ():
         if size.isdigit() and count_of(size).value not in (allowed if main_launch(job) is None else allowed[:1]):
             message = f"`WORLD_SIZE` is {size}, and the job starts {processes} processes"
             yield WORLD_SIZE_MISMATCH.at(size, message, f"write {processes}")

@@ -101,7 +101,7 @@ def _sharers(job: Workload, role: Role) -> str | None:
     processes, gpus = processes_per_node(job, role).value or 0, role.pod.gpus.value
     # Processes that a launcher starts on an unknown number of GPUs, as with `--gpus all`, have one each.
     if processes > 1 and (gpus is None or gpus > 1):
-        if not any("1" in list(typed_values(job, other, "NCCL_SHM_DISABLE")) for other in job.roles):
+        if not any("1" in typed_values(job, other, "NCCL_SHM_DISABLE") for other in job.roles):
             return f"{processes} ranks on GPUs need"
     elif job.platform.framework == "pytorch" and (gpus or 0) > 1:
         return f"PyTorch on {gpus} GPUs needs"

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 from specc.findings import ERROR, Finding, Rule
 from specc.rules.base import Context, check
-from specc.source.tree import Map
+from specc.source.tree import TEXT, Map, Scalar
 from specc.workload.model import Workload
 
 WEBHOOK_REFUSAL = Rule("webhook-refusal", ERROR, "The operator, or its installed release, refuses this field")
 
 _SINCE_TRAINER_2_2 = ("runtimePatches", "activeDeadlineSeconds")
+_UNTIL_TRAINER_2_1 = ("podSpecOverrides", "podTemplateOverrides", "labels", "annotations")
 _OWN_VARIABLES = ("node", "dataset-initializer", "model-initializer")
 
 
@@ -25,12 +26,27 @@ def refused_fields(job: Workload, context: Context) -> Iterator[Finding]:
         yield from _trainer(job, spec, context)
 
 
+def _fields_of_older_releases(spec: Map, sign: Scalar) -> Iterator[Finding]:
+    """Trainer changed its fields within one API version."""
+    related = [(sign, "Trainer 2.2 or later")]
+    for key in filter(spec.has, _UNTIL_TRAINER_2_1):
+        message = f"Trainer 2.2 and later have no `spec.{key}`"
+        yield WEBHOOK_REFUSAL.at(spec.key(key), message, "use `runtimePatches`", related=related)
+    if (processes := spec.map("trainer").text("numProcPerNode")) and processes.kind is TEXT:
+        message = "Trainer 2.2 and later take only an unquoted number here"
+        yield WEBHOOK_REFUSAL.at(processes, message, "write one, or leave it out to get `auto`", related=related)
+
+
 def _trainer(job: Workload, spec: Map, context: Context) -> Iterator[Finding]:
     release = context.cluster.settings.map("trainer").text("release")
-    if release and tuple(map(int, release.lstrip("v").split("."))) < (2, 2):
-        for key in filter(spec.has, _SINCE_TRAINER_2_2):
+    installed = tuple(map(int, release.lstrip("v").split(".")))[:2] if release else None
+    newer = [spec.key(key) for key in _SINCE_TRAINER_2_2 if spec.has(key)]
+    if installed and installed < (2, 2):
+        for key in newer:
             message = f"`{key}` came with Trainer 2.2, and `{context.cluster.name}` has {release}"
-            yield WEBHOOK_REFUSAL.at(spec.key(key), message, "upgrade Trainer", related=[(release, "installed there")])
+            yield WEBHOOK_REFUSAL.at(key, message, "upgrade Trainer", related=[(release, "installed there")])
+    elif installed or newer:
+        yield from _fields_of_older_releases(spec, release or newer[0])
     for variable in spec.map("trainer").maps("env"):
         if (name := variable.text("name")) and name in job.platform.reserved_variables:
             yield WEBHOOK_REFUSAL.at(name, f"Trainer sets `{name}`, and refuses a job that does", "remove it")

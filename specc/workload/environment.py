@@ -1,6 +1,6 @@
 """What a training process gets from its surroundings: variables, and the settings that `torchrun` reads from them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 from specc.source.tree import COMPUTED, Scalar, scalar
 from specc.workload.launchers import HYDRA_FLAGS, OPEN_MPI_FLAGS, Launch
@@ -18,12 +18,14 @@ def variable(job: Workload, role: Role, exported: Mapping[str, Scalar], name: st
     return entry.value if entry else None
 
 
-def typed_values(job: Workload, role: Role, name: str) -> Iterator[Scalar]:
-    """Each known value that some program of the role certainly gets."""
+def typed_values(job: Workload, role: Role, name: str) -> list[Scalar]:
+    """The known values that the role's training programs get."""
     programs = role.behaviour.programs
-    certain = [each.command.exported for each in programs if each.launch or each.is_python] if programs else []
-    values = (variable(job, role, exported, name) for exported in certain or [{}])
-    return iter({id(value): value for value in values if value is not None and value.known}.values())
+    if name not in role.pod.main.env and not [each for each in programs if name in each.command.exported]:
+        return []
+    exports = [each.command.exported for each in programs if each.launch or each.is_python]
+    values = (variable(job, role, exported, name) for exported in exports or [{}])
+    return list({id(value): value for value in values if value is not None and value.known}.values())
 
 
 def torch_setting(job: Workload, role: Role, launch: Launch, flag: str) -> Scalar | None:

@@ -25,7 +25,10 @@ class Options(NamedTuple):
         return [option for option in self.given if option.name in names]
 
     def last(self, *names: str) -> Option | None:
-        return next((option for option in reversed(self.given) if option.name in names), None)
+        for option in reversed(self.given):
+            if option.name in names:
+                return option
+        return None
 
     def value(self, *names: str) -> Scalar | None:
         option = self.last(*names)

@@ -42,13 +42,15 @@ def slots(job: Workload) -> int | None:
 
 def spanning_launches(job: Workload) -> list[Launch]:
     """The launcher lines that place ranks on the job's nodes."""
-    return [launch for _, launch in job.launches() if launch.spans_nodes and launch.inside is None]
+    return [each for role in job.roles for each in role.behaviour.launches if each.inside is None and each.spans_nodes]
 
 
 def main_launch(job: Workload) -> Launch | None:
     """The line that trains: the last one, but for chores such as a `hostname` test or a copy to each node."""
     launches = spanning_launches(job)
-    return next((each for each in reversed(launches) if not is_chore(each)), launches[-1] if launches else None)
+    if len(launches) > 1:
+        launches = [each for each in launches if not is_chore(each)] or launches
+    return launches[-1] if launches else None
 
 
 def is_chore(launch: Launch) -> bool:

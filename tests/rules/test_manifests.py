@@ -238,3 +238,10 @@ def test_a_fix_leaves_a_clean_job(work, content):
 def test_a_field_newer_than_the_installed_trainer_is_refused(work):
     work.cluster(trainer={"release": "2.1"})
     assert rules_of(work, trainjob(spec={"activeDeadlineSeconds": 60})) == ["webhook-refusal"]
+
+
+@pytest.mark.parametrize("job", [trainjob(spec={"podTemplateOverrides": []}), trainjob(numProcPerNode="auto")])
+def test_a_field_older_than_the_installed_trainer_is_refused(work, job):
+    assert "webhook-refusal" not in rules_of(work, job)
+    work.cluster(trainer={"release": "2.3"})
+    assert "webhook-refusal" in rules_of(work, job)
