@@ -40,7 +40,8 @@ def restart_policies(job: Workload, context: Context) -> Iterator[Finding]:
                 f"the operator replaces this with the role's own `restartPolicy`, which is `{restart}`",
                 "move it beside `replicas`" if movable else "remove it",
                 spec_help="remove it, and set `retries`",
-                fix=Move(pod, "restartPolicy", role.document, ()) if movable else None,
+                # Moving any other policy would make the job restart where it never has.
+                fix=Move(pod, "restartPolicy", role.document, ()) if movable and inner == "Never" else None,
                 # A worker that only waits for a launcher runs the same under either policy.
                 severity=NOTE if job.platform.transport and role.duty is Duty.WORKER else None,
             )
