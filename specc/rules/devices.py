@@ -35,7 +35,7 @@ def gpus_are_where_ranks_run(job: Workload, context: Context) -> Iterator[Findin
         # TensorFlow's chief may only coordinate, and a spec says in so many words that a role has none.
         comparable = job.platform.framework != "tensorflow" and not context.compiled
         other = next((each for each in trainers if each.pod.gpus.value and comparable), None)
-        sign = next((word for each in _commanding(job, role) for word in _asks_for_gpus(job, each.behaviour)), None)
+        sign = next((word for each in _commanding(job, role) for word in _asks_for_gpus(job, each)), None)
         advice, spec_advice = "request GPUs for it", "set `resources.gpu`"
         if beside and job.platform.transport:
             message = f"ranks run in the container `{role.pod.main.name}`, and the GPUs are in `{beside.name}`"
@@ -59,7 +59,10 @@ def _may_see_host_gpus(job: Workload, role: Role) -> bool:
     return privileged or mounted or annotated or pod.has("runtimeClassName") or "NVIDIA_VISIBLE_DEVICES" in main.env
 
 
-def _asks_for_gpus(job: Workload, behaviour: Behaviour) -> Iterator[Scalar]:
+def _asks_for_gpus(job: Workload, role: Role) -> Iterator[Scalar]:
+    behaviour = role.behaviour
+    for ids in filter(_ID_LIST.fullmatch, _visible_devices(job, role)):
+        yield scalar(f"CUDA_VISIBLE_DEVICES={ids}", ids.at)
     for launch in behaviour.launches:
         if (each := launch.options.value("npernode")) == "gpu" and each:
             yield each

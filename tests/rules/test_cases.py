@@ -8,6 +8,11 @@ GRID = {"type": "sge", "nodes": [{"cpu": 64, "memory": "256Gi", "gpu": 4}]}
 EXPECTED = {
     "np-exceeds-slots": ("ranks-exceed-slots", '"8"', {}),
     "slots-exceed-gpus": ("ranks-exceed-gpus", "slotsPerWorker", {}),
+    "slurm-missing-srun": ("idle-nodes", "python", {}),
+    "sge-memory-per-slot": ("charged-per-slot", "h_vmem", GRID),
+    "directives-after-command": ("ignored-directive", "#SBATCH", {}),
+    "variable-in-sbatch-directive": ("variable-in-directive", "$PROJECT", {}),
+    "sge-shell-not-set": ("wrong-shell", "#", {"type": "sge", "sge": {"shell": "/bin/csh"}}),
     "launcher-holds-gpu": ("gpu-on-idle-role", "nvidia.com/gpu: 1", {}),
     "device-list-exceeds-gpus": ("ungranted-device", "0,1,2,3", {}),
     "no-shm-volume": ("small-shared-memory", "name: worker", {}),

@@ -109,6 +109,7 @@ WRONG = {
         pytorchjob("python train.py --backend=nccl", each={"gpus": 0}),
         mxjob(Worker=role("python train.py --gpus 0,1", replicas=2)),
         mxjob(Worker=role("python train.py --gpus 0", replicas=2)),
+        tfjob(each={"gpus": 0, "env": {"CUDA_VISIBLE_DEVICES": "0"}}),
         slurm("python train.py --device cuda", "--nodes=1"),
         docker("python train.py --cuda", "--shm-size 8g"),
     ],
