@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from specc.findings import ERROR, WARNING, Finding, Rule
 from specc.rules.base import Context, check
 from specc.rules.roles import MISSING_ROLE
+from specc.wording import counted
 from specc.workload.counts import Count, count_of
 from specc.workload.launchers import Launch
 from specc.workload.model import Workload
@@ -25,7 +26,7 @@ def elastic_policy(job: Workload, context: Context) -> Iterator[Finding]:
         typed = job.elastic[0] is not workers[0].replicas
         size = Count(training_nodes(job) if typed else workers[0].replicas.value, workers[0].replicas.at)
         scaled = job.documents[0].map("spec", "elasticPolicy").has("metrics")
-        yield from _within(*job.elastic, None if scaled else size, "nodes")
+        yield from _within(*job.elastic, None if scaled else size, "node")
 
 
 @check
@@ -34,7 +35,7 @@ def elastic_launchers(job: Workload, context: Context) -> Iterator[Finding]:
         bounds = launch.options.value("nnodes") if launch.family == "torchrun" else None
         if bounds and bounds.count(":") == 1:
             fewest, most = map(count_of, bounds.parts(":"))
-            yield from _within(fewest, most, None, "nodes")
+            yield from _within(fewest, most, None, "node")
         elif launch.family == "horovodrun" and launch.ranks:
             yield from _horovod(job, launch, launch.ranks)
 
@@ -42,7 +43,7 @@ def elastic_launchers(job: Workload, context: Context) -> Iterator[Finding]:
 def _horovod(job: Workload, launch: Launch, start: Count) -> Iterator[Finding]:
     least, greatest = launch.options.value("min-np"), launch.options.value("max-np")
     fewest, most = count_of(least) if least else start, count_of(greatest) if greatest else Count(None, start.at)
-    findings = list(_within(fewest, most, start, "ranks"))
+    findings = list(_within(fewest, most, start, "rank"))
     yield from findings
     discovers = (launch.options.value("host-discovery-script") or "").startswith("/etc/mpi/")
     offered = slots(job) if discovers and not launch.options.last("slots") and job.trainers else None
@@ -53,11 +54,11 @@ def _horovod(job: Workload, launch: Launch, start: Count) -> Iterator[Finding]:
 
 def _within(fewest: Count, most: Count, size: Count | None, unit: str) -> Iterator[Finding]:
     if fewest.value and most.value and fewest.value > most.value:
-        message = f"the minimum of {fewest.value} {unit} is above the maximum of {most.value}"
+        message = f"the minimum of {counted(fewest.value, unit)} is above the maximum of {most.value}"
         yield ELASTIC_BOUNDS.at(fewest, message, "swap them", related=[(most, "the maximum")])
     elif size and size.value and fewest.value and size.value < fewest.value:
-        message = f"training starts once {fewest.value} {unit} have joined, and there are only {size.value}"
+        message = f"training starts once {counted(fewest.value, unit)} have joined, and there are only {size.value}"
         yield ELASTIC_BOUNDS.at(size, message, "raise this, or lower the minimum", related=[(fewest, "the minimum")])
     elif size and size.value and most.value and size.value > most.value:
-        message = f"at most {most.value} {unit} can join, and there are {size.value}"
+        message = f"at most {counted(most.value, unit)} can join, and there are {size.value}"
         yield ELASTIC_BOUNDS.at(size, message, "lower this, or raise the maximum", related=[(most, "the maximum")])

@@ -26,7 +26,7 @@ def restart_policies(job: Workload, context: Context) -> Iterator[Finding]:
         if restart is None:
             continue
         if restart not in allowed:
-            message = f"`{role.name}` of a {job.platform.title} cannot run with `restartPolicy: {restart}`"
+            message = f"`{role.name}` of {job.platform.one} cannot run with `restartPolicy: {restart}`"
             fix = Replace(restart, allowed[0]) if len(allowed) == 1 else None
             yield INVALID_RESTART_POLICY.at(restart, message, f"set it to {listed(allowed)}", fix=fix)
         elif restart == "Always" and _decides_outcome(job, role):

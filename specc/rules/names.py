@@ -67,7 +67,7 @@ def _generated_name(metadata: Map, limit: NameLimit | None) -> Iterator[Finding]
 
 def _fault_in(name: str) -> str:
     if stray := re.search(r"[^-a-z0-9]", name):
-        return f"holds `{stray[0]}`"
+        return f"holds {'the capital ' * stray[0].isupper()}`{stray[0]}`"
     return "ends with `-`" if name[:1].isalpha() else "does not start with a letter"
 
 
@@ -98,7 +98,7 @@ def container_names(job: Workload, context: Context) -> Iterator[Finding]:
             names = (container.name for container in pod.containers if container.name)
             yield WRONG_CONTAINER_NAME.at(chosen, message, suggestion(chosen, names))
         if wanted and (name := pod.main.name) and name != wanted:
-            message = f"a {job.platform.title} needs a container named `{wanted}` in each role, not `{name}`"
+            message = f"{job.platform.one} needs a container named `{wanted}` in each role, not `{name}`"
             fix = Replace(name, wanted) if len(pod.containers) == 1 else None
             yield WRONG_CONTAINER_NAME.at(name, message, f"write `name: {wanted}`", fix=fix)
 

@@ -114,7 +114,7 @@ def dropped_fields(job: Workload, context: Context) -> Iterator[Finding]:
             role.pod.template.map("spec") if role.pod.template else Map(), job.platform.dropped_fields
         ):
             advice = f"remove it, or move to `{job.platform.successor}`, which keeps it"
-            yield DROPPED_FIELD.at(key, f"`{key}` never reaches the pods of a {job.platform.title}", advice)
+            yield DROPPED_FIELD.at(key, f"`{key}` never reaches the pods of {job.platform.one}", advice)
 
 
 @check

@@ -25,7 +25,7 @@ def kueue_label(job: Workload, context: Context) -> Iterator[Finding]:
     if queue and "kueue" not in platform.queueing:
         # A cluster that keeps an archived operator may keep a Kueue that still knew it.
         may_be_old = platform.archived and context.cluster.settings.text("queueing") is None
-        message = f"current releases of Kueue do not hold a {platform.title}, so the label does nothing"
+        message = f"current releases of Kueue do not hold {platform.one}, so the label does nothing"
         advice = "move the job to a kind that Kueue holds, or remove the label"
         yield IGNORED_QUEUE.at(queue, message, advice, severity=NOTE if may_be_old else None)
     elif queue is None and "kueue" in platform.queueing:

@@ -118,12 +118,13 @@ def _node_count(
         f"`{launch.inside.word}` starts it {counted(copies, 'time')}" if launch.inside else f"the job has {copies}"
     )
     said = f"expects {expected} nodes" if most > 1 and not alone else "takes its node for the only one"
+    flag = "--nnodes" if launch.family == "torchrun" else "--num_machines"
     too_many = launch.inside and copies > (training_nodes(job) or copies)
     return WORLD_SIZE_MISMATCH.at(
         alone.flag if alone else expected or launch.word,
         f"`{launch.word}` {said}, and {starter}",
-        "start it once on each node, with `--ntasks-per-node=1`" if too_many else f"give it `--nnodes={copies}`",
-        spec_help="give it `--nnodes=${{ nodes }}`",
+        "start it once on each node, with `--ntasks-per-node=1`" if too_many else f"give it `{flag}={copies}`",
+        spec_help=f"give it `{flag}=${{{{ nodes }}}}`",
         severity=WARNING if separate else None,
     )
 

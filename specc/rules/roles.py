@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from specc.findings import ERROR, Finding, Rule
 from specc.rules.base import Context, check
 from specc.source.edits import Replace
-from specc.wording import near_misses, suggestion
+from specc.wording import counted, near_misses, suggestion
 from specc.workload.model import Workload
 from specc.workload.platform import Duty
 
@@ -22,11 +22,11 @@ def role_names(job: Workload, context: Context) -> Iterator[Finding]:
         misses = near_misses(role.name, known)
         meant.update(misses[:1])
         fix = Replace(role.name, misses[0]) if len(misses) == 1 and misses[0] not in present else None
-        message = f"a {job.platform.title} has no role `{role.name}`"
+        message = f"{job.platform.one} has no role `{role.name}`"
         yield UNKNOWN_ROLE.at(role.name, message, suggestion(role.name, known), fix=fix)
     for name, facts in known.items():
         if facts.required and name not in present and name not in meant:
-            yield MISSING_ROLE.at(job, f"a {job.platform.title} needs a `{name}`", f"add a `{name}` with `replicas: 1`")
+            yield MISSING_ROLE.at(job, f"{job.platform.one} needs a `{name}`", f"add a `{name}` with `replicas: 1`")
     trains_nothing = not any(role.trains or role.duty in (Duty.OTHER, Duty.UNKNOWN) for role in job.roles)
     if trains_nothing and job.platform.framework == "tensorflow" and job.with_duty(Duty.SERVER) and known:
         yield MISSING_ROLE.at(job, "this job has parameter servers, and nothing that trains", "add a `Worker`")
@@ -43,11 +43,13 @@ def replica_counts(job: Workload, context: Context) -> Iterator[Finding]:
         if count is None:
             continue
         is_default = role.document is not None and not role.document.has("replicas")
-        has = f"`{role.name}` has {'no `replicas`, which means ' if is_default else ''}{count}"
+        has = f"`{role.name}` has " + (
+            f"no `replicas`, which means {count}" if is_default else counted(count, "replica")
+        )
         place = role.name if is_default else role.replicas
         if count < facts.least or count > (facts.most or count):
             allowed = f"{'exactly' if facts.least else 'at most'} 1" if facts.most == 1 else f"at least {facts.least}"
             advice = "write `replicas: 1`" if facts.most == 1 else "set `replicas`, or leave the role out"
-            yield WRONG_REPLICA_COUNT.at(place, f"{has}, and a {job.platform.title} needs {allowed}", advice)
+            yield WRONG_REPLICA_COUNT.at(place, f"{has}, and {job.platform.one} needs {allowed}", advice)
         elif count == 0 and role.trains and not job.trainers:
             yield WRONG_REPLICA_COUNT.at(place, f"{has}, so nothing trains", "set `replicas`")

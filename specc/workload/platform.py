@@ -59,6 +59,11 @@ class Platform(NamedTuple):
     archived: str = ""  # what became of the operator
     successor: str = ""  # the target to move to
 
+    @property
+    def one(self) -> str:
+        """The title with its article: "an MPIJob", "a TFJob"."""
+        return f"{'an' if self.title.startswith(('MP', 'MX')) else 'a'} {self.title}"
+
     def facts_of(self, role: str) -> RoleFacts | None:
         if role in self.roles or not self.corrects_role_case:
             return self.roles.get(role)
