@@ -6,10 +6,13 @@ from specc.findings import ERROR, NOTE, Finding, Rule
 from specc.rules.base import Context, check
 from specc.rules.rendezvous import WORLD_SIZE_MISMATCH
 from specc.rules.roles import MISSING_ROLE
+from specc.source.shell import Command
 from specc.source.tree import Scalar
 from specc.wording import counted
+from specc.workload.commands import SHELLS
 from specc.workload.counts import count_of, total
 from specc.workload.environment import typed_values
+from specc.workload.launchers import PYTHON
 from specc.workload.model import Role, Workload
 from specc.workload.platform import Duty, Transport
 
@@ -130,5 +133,10 @@ def servers_start(job: Workload, context: Context) -> Iterator[Finding]:
 
 
 def _only_idles(role: Role) -> bool:
-    programs = {program.command.program for program in role.behaviour.programs}
-    return bool(role.pod.main.command and programs) and programs <= _IDLE_PROGRAMS
+    commands = [program.command for program in role.behaviour.programs]
+    return bool(role.pod.main.command and commands) and all(map(_does_not_serve, commands))
+
+
+def _does_not_serve(command: Command) -> bool:
+    is_bare = len(command.words) == 1 and (command.program in SHELLS or PYTHON.fullmatch(command.program) is not None)
+    return is_bare or command.program in _IDLE_PROGRAMS

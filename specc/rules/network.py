@@ -62,11 +62,12 @@ def _setting(holder: Map, key: str) -> Scalar | None:
 @check
 def host_network(job: Workload, context: Context) -> Iterator[Finding]:
     # The MPI kinds set the policy themselves, or need no DNS.
-    if job.platform.transport or not job.platform.roles or (total(role.replicas.value for role in job.roles) or 0) < 2:
+    if job.platform.transport or (total(role.replicas.value for role in job.roles) or 0) < 2:
         return
     for role in job.roles:
         pod = role.pod.template.map("spec") if role.pod.template else Map()
-        if pod.flag("hostNetwork") and pod.text("dnsPolicy") in (None, "ClusterFirst", "Default"):
+        uses_names = job.platform.roles or pod.has("subdomain")
+        if uses_names and pod.flag("hostNetwork") and pod.text("dnsPolicy") in (None, "ClusterFirst", "Default"):
             policy = "ClusterFirstWithHostNet"
             yield UNRESOLVABLE_HOST.at(
                 pod.key("hostNetwork"),

@@ -43,6 +43,7 @@ def test_a_retired_version_is_named_and_still_checked(work, job, version, curren
         ("name: train", "name: {{ .Release.Name }}"),
         ("name: train", 'name: "{{ job_name }}"'),
         ("name: train", "name: ${JOB}"),
+        ("name: train", "name: $JOB"),
         ("spec:\n", "{{- if .Values.enabled }}\nspec:\n"),
         ("spec:\n", "{% if enabled %}\nspec:\n"),
         ("replicas: 2", "replicas: {{ workers }}"),

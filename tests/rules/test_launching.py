@@ -176,6 +176,7 @@ WRONG = {
         chainerjob(workers=role(sh="echo ready", gpus=2)),
     ],
     "dropped-field": [worker(args=["--epochs", "3"], kind=mpijob_v1)],
+    "server-never-starts": [mxjob(Server=role(sh="echo up; tail -f /dev/null")), mxjob(Scheduler=role("python3"))],
     "kvstore-mismatch": [
         mxjob("python train.py --kvstore=local"),
         mxjob(Scheduler=None, Server=None, Worker=role("python train.py --kv-store dist_async", gpus=1)),

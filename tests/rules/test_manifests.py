@@ -242,6 +242,6 @@ def test_a_field_newer_than_the_installed_trainer_is_refused(work):
 
 @pytest.mark.parametrize("job", [trainjob(spec={"podTemplateOverrides": []}), trainjob(numProcPerNode="auto")])
 def test_a_field_older_than_the_installed_trainer_is_refused(work, job):
-    assert "webhook-refusal" not in rules_of(work, job)
+    assert rules_of(work, job) == []
     work.cluster(trainer={"release": "2.3"})
-    assert "webhook-refusal" in rules_of(work, job)
+    assert rules_of(work, job) == ["webhook-refusal"]

@@ -88,6 +88,7 @@ WRONG = {
         mpijob("horovodrun -np 4 -H train-worker-1:2,train-worker-2:2 python train.py"),
         job(INDEXED, spec={"completionMode": None}),
         job(INDEXED, pod={"subdomain": None}),
+        job(INDEXED, pod={"hostNetwork": True}),
         [job(INDEXED), thing("Service", "train", spec=HEADLESS | {"clusterIP": None})],
         [job(INDEXED), thing("Service", "train", spec=HEADLESS | {"selector": {"job-name": "old"}})],
     ],
