@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 CASES = Path(__file__).parent / "cases"
-GRID = {"type": "sge", "nodes": [{"cpu": 64, "memory": "256Gi", "gpu": 4}]}
+GRID = {"type": "sge", "sge": {"gpu_per": "job"}, "nodes": [{"cpu": 64, "memory": "256Gi", "gpu": 4}]}
 # The rule, a text on the line that it points at, and what the project file must say of the cluster.
 EXPECTED = {
     "np-exceeds-slots": ("ranks-exceed-slots", '"8"', {}),
@@ -12,7 +12,7 @@ EXPECTED = {
     "sge-memory-per-slot": ("charged-per-slot", "h_vmem", GRID),
     "directives-after-command": ("ignored-directive", "#SBATCH", {}),
     "variable-in-sbatch-directive": ("variable-in-directive", "$PROJECT", {}),
-    "sge-shell-not-set": ("wrong-shell", "#", {"type": "sge", "sge": {"shell": "/bin/csh"}}),
+    "sge-shell-not-set": ("wrong-shell", "#", {"type": "sge", "sge": {"shell": "/bin/csh", "gpu_per": "job"}}),
     "launcher-holds-gpu": ("gpu-on-idle-role", "nvidia.com/gpu: 1", {}),
     "device-list-exceeds-gpus": ("ungranted-device", "0,1,2,3", {}),
     "no-shm-volume": ("small-shared-memory", "name: worker", {}),
@@ -36,6 +36,7 @@ EXPECTED = {
     "istio-sidecar-injected": ("sidecar-injected", "template:", {"sidecar_injection": "istio"}),
     "single-node-volume-shared": ("single-node-claim", "claimName", {}),
 }
+CONSEQUENCES = {"sge-memory-per-slot": ["node-too-small"]}
 
 
 def findings_of(work, case, side):
@@ -53,8 +54,8 @@ def test_every_case_is_listed():
 def test_the_mistake_is_reported_on_its_line_and_nothing_else_is(work, case):
     rule, text, _ = EXPECTED[case]
     findings, lines = findings_of(work, case, "bad")
-    assert {finding["rule"] for finding in findings} == {rule}
-    assert text in lines[findings[0]["line"] - 1]
+    assert {finding["rule"] for finding in findings} == {rule, *CONSEQUENCES.get(case, ())}
+    assert text in lines[next(each["line"] for each in findings if each["rule"] == rule) - 1]
 
 
 @pytest.mark.parametrize("case", EXPECTED)
