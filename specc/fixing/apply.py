@@ -1,8 +1,8 @@
 """Carries out the fixes of one file's findings, where they point at text that the user typed there."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import pairwise
 from typing import NamedTuple
 
 from specc.errors import Refusal
@@ -10,8 +10,9 @@ from specc.fixing.layout import Splice, Style, span_of, spliced
 from specc.fixing.text_edits import CannotEdit, Editor, KeyPath
 from specc.source.edits import Fix, Insert, Move, Quote, Replace, Rewrite
 from specc.source.load import kind_of, load_documents
-from specc.source.origin import Source, Span
+from specc.source.origin import Source, Span, locate
 from specc.source.tree import TEXT, Map, Node, Scalar
+from specc.spec.project import has_spec_suffix
 
 
 class _Place(NamedTuple):
@@ -22,15 +23,14 @@ class _Place(NamedTuple):
 
 def applied(source: Source, fixes: Sequence[Fix]) -> tuple[Source, int]:
     """The edited text, and how many fixes went into it. One that another has displaced waits for the next pass."""
+    if source.path is not None and not has_spec_suffix(source.path):
+        return _applied_to_script(source, fixes)
     try:
         places = _Places(source)
     except Refusal:
         return source, 0
     style = Style.of(source.text)
-    splices = {splice for fix in fixes if (splice := _splice(fix, places, style)) is not None}
-    # Two findings that disagree about one value leave no right answer.
-    starts = Counter(splice.start for splice in splices)
-    agreed = [splice for splice in splices if starts[splice.start] == 1]
+    agreed = _undisputed({splice for fix in fixes if (splice := _splice(fix, places, style)) is not None})
     edited, count = spliced(source, agreed), len(agreed)
     try:
         load_documents(edited)
@@ -42,6 +42,21 @@ def applied(source: Source, fixes: Sequence[Fix]) -> tuple[Source, int]:
                 edited = _restructured(edited, fix, places)
                 count += 1
     return edited, count
+
+
+def _applied_to_script(source: Source, fixes: Sequence[Fix]) -> tuple[Source, int]:
+    """Only text that stands there as it is, and not what quotes or a variable made of it."""
+    spans = ((locate(fix.old), fix) for fix in fixes if isinstance(fix, Replace))
+    literal = ((span, fix) for span, fix in spans if span.source.text == source.text and span.text == fix.old)
+    agreed = _undisputed({Splice(span.start, span.end, fix.new) for span, fix in literal})
+    return spliced(source, agreed), len(agreed)
+
+
+def _undisputed(splices: set[Splice]) -> list[Splice]:
+    """Two findings that disagree about the same text leave no right answer."""
+    neighbours = pairwise(sorted(splices))
+    disputed = {each for pair in neighbours if pair[1].start < max(pair[0].end, pair[0].start + 1) for each in pair}
+    return sorted(splices - disputed)
 
 
 def _splice(fix: Fix, places: "_Places", style: Style) -> Splice | None:

@@ -162,3 +162,8 @@ def test_the_diff_writes_nothing_and_is_what_fix_does(work, newline):
 
 def test_standard_input_cannot_be_fixed(work):
     assert work.specc("validate", "--fix", "-", stdin=MANIFEST).status == 2
+
+
+def test_a_script_is_fixed(work):
+    script = "#!/bin/bash\n#SBATCH --nodes=1 {}=1  # é\n#SBATCH --mem={}\nsrun python train.py\n"
+    assert_fixed(work, "job.sh", script.format("--ntasks_per_node", "64Gi"), script.format("--ntasks-per-node", "64G"))

@@ -110,6 +110,14 @@ def test_a_docker_line_becomes_plain_keys(work):
     assert "changed `$(pwd):/app` is now `.:/app`" in account
 
 
+def test_the_images_entrypoint_and_all_gpus_are_kept(work):
+    _, script, _ = imported(work, "docker run --gpus all --ipc=host example/train:1 python train.py 'a b'\n")
+    words = calls(work, script, "docker").splitlines()
+    assert words[-4:] == ["example/train:1", "python", "train.py", "a b"]
+    assert words[words.index("--gpus") + 1] == "all"
+    assert "--entrypoint" not in words
+
+
 @pytest.mark.parametrize(
     ("text", "lost"),
     [
