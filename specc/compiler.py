@@ -183,7 +183,7 @@ class Compiler:
         state = UNTOUCHED
         for _ in range(_ATTEMPTS):
             findings = check_structure(layered, self.project)
-            self._report(findings if not state.guessed else [], state)
+            self._report(findings, state)
             if not any(finding.rule.fatal for finding in findings):
                 return layered, state
             if not (recovery := recovered(layered.merged, findings, state)):

@@ -29,7 +29,7 @@ EVERYTHING = {
         "node_selector": {"pool": "1"},
         "tolerations": [{"key": "gpu", "operator": "Exists", "effect": "NoExecute", "tolerationSeconds": 60}],
         "image_pull_secrets": ["registry"],
-        "container": {"securityContext": {"runAsUser": 1000}},
+        "container": {"securityContext": {"allowPrivilegeEscalation": False}},
         "pod": {"spec": {"terminationGracePeriodSeconds": 5}},
     },
 }

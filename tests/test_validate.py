@@ -89,6 +89,11 @@ def test_a_value_that_cannot_be_read_causes_no_further_findings(work):
     assert work.rules() == ["invalid-value", "credential-in-env"]
 
 
+def test_a_part_that_cannot_be_read_is_not_missed_in_its_whole(work):
+    work.spec(volumes={"/data": {"pvc": "Not A Name"}})
+    assert work.rules() == ["invalid-value"]
+
+
 @pytest.mark.parametrize(
     ("text", "rules"),
     [

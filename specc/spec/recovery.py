@@ -17,8 +17,8 @@ class Recovery(NamedTuple):
     guessed: bool = False  # a setting was left out for want of knowing what was meant
 
     def trusts(self, finding: Finding) -> bool:
-        """With a setting left out, a finding about something absent or about several numbers may only echo that."""
-        return not self.guessed or not (finding.related or finding.rule is MISSING_KEY)
+        """With a setting left out, a finding about a whole or about several numbers may only echo that."""
+        return not self.guessed or not (finding.related or (finding.rule.fatal and finding.fix is None))
 
 
 UNTOUCHED = Recovery()
