@@ -26,7 +26,7 @@ from specc.wording import counted, suggestion
     "--max-processes", type=click.IntRange(1, 256), default=4, metavar="N", help="Scale down to N ranks. Default: 4."
 )
 @click.option(
-    "--timeout", type=click.IntRange(1), default=120, metavar="SECONDS", help="End a job after this. Default: 120."
+    "--timeout", type=click.IntRange(1), default=180, metavar="SECONDS", help="End a job after this. Default: 180."
 )
 @click.option("--python", metavar="PATH", help="An interpreter or environment that has the framework.")
 @click.option("--logs", type=click.Path(file_okay=False, path_type=Path), help="Keep each pod's output in this folder.")
@@ -64,7 +64,7 @@ def command(
         print_findings(verdict)
         say(f"{summary(verdict)}; nothing was run")
         return 1
-    options, outcomes = trial.Options(target, own_command, max_processes, timeout, python), []
+    options, outcomes = trial.Options(target, own_command, max_processes, python), []
     for variant in _named(active_variants(compiler, specs), names):
         with _ending_in_order(), runner.run_folder() as folder:
             prepared = trial.trial_of(variant, options, folder)

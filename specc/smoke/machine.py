@@ -55,6 +55,8 @@ class Machine(NamedTuple):
             "HOME": str(Path.home() if self.own_command else scratch),
             "TMPDIR": str(scratch),
             "HOSTNAME": host,
+            # Open MPI takes each host for a machine of its own, and would spin on the cores that other ranks need.
+            "OMPI_MCA_mpi_yield_when_idle": "1",
             "LANG": "C.UTF-8",
             "CUDA_VISIBLE_DEVICES": ",".join(gpus),
             # PyTorch asks DNS for the name of 127.0.0.1. With this, glibc sends no query.

@@ -26,7 +26,6 @@ class Options(NamedTuple):
     target: str | None = None
     own_command: bool = False
     max_processes: int = 4
-    timeout: float = 120
     python: str | None = None
 
 
