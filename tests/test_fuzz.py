@@ -158,3 +158,18 @@ def test_damaged_text(work, data):
         text[start : start + data.draw(st.integers(0, 3))] = data.draw(pieces)
     work.write("specs/a.yaml", bytes(text))
     assert work.specc("validate").status in (0, 1)
+
+
+SLURM = "#!/bin/bash\n#SBATCH --nodes=1 --ntasks-per-node=1\n#SBATCH {}\npython train.py\n"
+FOUND = {
+    "a null field in the wrong place": "apiVersion: kubeflow.org/v1\nkind: TFJob\nspec:\n  backoffLimit:\n  x: 1\n",
+    "a digit that is no number": SLURM.format("--cpus-per-task=²"),
+    "thousands of GPUs": SLURM.format("--gres=gpu:40000"),
+}
+
+
+@pytest.mark.parametrize("name", FOUND)
+@pytest.mark.parametrize("command", ["validate", "show", "import"])
+def test_what_fuzzing_found(work, name, command):
+    path = work.write("job.sh" if FOUND[name].startswith("#!") else "job.yaml", FOUND[name])
+    assert work.specc(command, path).status in (0, 1)

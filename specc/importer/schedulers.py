@@ -14,6 +14,7 @@ from specc.targets.scripts.read_sge import resources_of
 from specc.targets.scripts.read_slurm import gpus_given
 from specc.targets.scripts.reading import GPU
 from specc.targets.scripts.sge_site import Site
+from specc.workload.counts import count_of
 from specc.workload.model import JobScript, Workload
 from specc.workload.options import Option, Options
 
@@ -37,7 +38,7 @@ class Scheduler(NamedTuple):
 def _common(job: Workload, cores: int | None) -> Data:
     worker = job.roles[0]
     requests, model = worker.pod.main.requests, worker.pod.gpu_model
-    gpus = int(requests.get(GPU, 0))
+    gpus = int(worker.pod.main.reserved(GPU) or 0)
     return present(
         nodes=worker.replicas.value,
         resources=present(gpu=f"{model}:{gpus}" if model and gpus else gpus, cpu=cores, memory=requests.get("memory")),
@@ -56,8 +57,8 @@ def _slurm(job: Workload, script: JobScript, cluster: Cluster) -> Request:
         )
     if not tasks or not (worker.replicas.value or differences):
         raise CannotImport("it does not say how many nodes and tasks there are: give `--nodes` and `--ntasks-per-node`")
-    per_task = options.value("cpus-per-task") or "1"
-    cores = worker.pod.main.reserved("cpu") or tasks * int(per_task if per_task.isdigit() else 1)
+    per_task = options.value("cpus-per-task")
+    cores = worker.pod.main.reserved("cpu") or tasks * ((per_task and count_of(per_task).value) or 1)
     settings = _common(job, int(cores))
     taken = {"job-name", "partition", "account", "output", "error", "wrap", *_GPU_FLAGS}
     taken |= {"nodes", "ntasks", "ntasks-per-node", "cpus-per-task", "cpus-per-gpu"}

@@ -83,7 +83,7 @@ def _fit_of(name: str, error: ValidationError) -> Fit:
     def fits(key: str, field: Schema) -> bool:
         """Faults further inside the value, and wrong quotes, are for later."""
         parent: Any = error.instance
-        value = parent[key]
+        value = parent.get(key)  # a null field of a manifest is an absent one
         for fault in reference_validator(name).evolve(schema=field).iter_errors(value):
             schema: Any = fault.schema
             quotes = fault.validator == "type" and not isinstance(value, dict | list) and _takes_a_scalar(schema)

@@ -96,7 +96,7 @@ def _check_queueing(spec: Spec, platform: Platform) -> Iterator[Finding]:
     elif queueing not in platform.queueing:
         advice = f"`target: {platform.successor}` can be queued" if platform.successor else "remove it"
         for key in ("queue", "priority") if queueing == "kueue" else ("queue",):
-            yield from unsupported(spec, key, f"{queueing.title()} does not hold a {platform.title}", advice)
+            yield from unsupported(spec, key, f"{queueing.title()} does not hold {platform.one}", advice)
 
 
 def _check_gpu_model(spec: Spec, model: Scalar) -> Iterator[Finding]:
