@@ -10,7 +10,7 @@ from specc.wording import counted
 from specc.workload.commands import Program
 from specc.workload.counts import Count, count_of
 from specc.workload.launchers import PYTHON
-from specc.workload.model import Workload
+from specc.workload.model import JobScript, Workload
 from specc.workload.options import Options
 from specc.workload.quantity import GIBIBYTE, format_bytes, parse_quantity
 
@@ -18,6 +18,7 @@ CONTRADICTORY_REQUEST = Rule("contradictory-request", ERROR, "A job's directives
 IDLE_NODES = Rule("idle-nodes", WARNING, "A batch job reserves nodes that none of its commands reaches")
 STEP_EXCEEDS_JOB = Rule("step-exceeds-job", ERROR, "`srun` asks for more than its job has reserved")
 CHARGED_PER_SLOT = Rule("charged-per-slot", ERROR, "A request for the whole job is multiplied by its slots")
+OVER_TIME_LIMIT = Rule("over-time-limit", ERROR, "A job asks for more time than the site gives")
 SHARED_LOG = Rule("shared-log", WARNING, "The tasks of an array write over each other's log")
 SITE_DECIDES = Rule("site-decides", NOTE, "What the job gets depends on a fact that the project file does not give")
 
@@ -124,9 +125,21 @@ def nodes_are_reached(job: Workload, context: Context) -> Iterator[Finding]:
             spec_help=f"remove `launch: manual`, or {advice}",
             related=[(nodes, counted(nodes.value, "node"))],
         )
+    elif nodes.value is None and not is_slurm and (environment := _scattering(script, context)):
+        message = f"`{environment}` may put the job's slots on several nodes, but `{word}` starts on the first only"
+        yield IDLE_NODES.at(word, message, "use an environment that keeps to one node", related=[(environment, "here")])
     elif is_slurm and tasks and tasks == gpus and tasks > 1 and not last.launch and _expects_peers(last):
         message = f"the job has a task for each of its {gpus} GPUs, but without `srun` only one process starts"
         yield IDLE_NODES.at(word, message, advice, related=[(worker.slots, counted(tasks, "task"))])
+
+
+def _scattering(script: JobScript, context: Context) -> Scalar | None:
+    """The job's parallel environment, if it is known to take slots from any node."""
+    from specc.targets.scripts.sge_site import Site
+
+    request = script.options.last("pe")
+    rule = Site(context.cluster.settings).rule_of(request.values[0]) if request and request.values else ""
+    return request.values[0] if request and rule in ("fill_up", "round_robin") else None
 
 
 def _stays_on_its_node(program: Program) -> bool:
@@ -203,6 +216,16 @@ def requests_per_slot(job: Workload, context: Context) -> Iterator[Finding]:
         held = max(int(pool.text_or("gpu", "0").rpartition(":")[2]) for pool in pools)
         if gpus // slots.value <= held < gpus:
             yield multiplied(request, f"{gpus} GPUs", f", and the largest has {held}", f"{gpus / slots.value**2:g}")
+
+
+@check
+def time_limit(job: Workload, context: Context) -> Iterator[Finding]:
+    limit = context.cluster.settings.map(job.platform.system).text("time_limit") if job.script else None
+    if limit and job.deadline and job.deadline.value:
+        most = int(limit[:-1]) * {"m": 60, "h": 3600, "d": 86400}[limit[-1]]
+        if job.deadline.value > most:
+            message = f"the job asks for {job.deadline.value / 3600:g} hours, so it is refused or waits for ever"
+            yield OVER_TIME_LIMIT.at(job.deadline, message, f"ask for {limit} at most", related=[(limit, "the limit")])
 
 
 @check

@@ -55,6 +55,9 @@ def docker_flags(job: Workload, context: Context) -> Iterator[Finding]:
     restart, swap, memory = (options.value(name) for name in ("restart", "memory-swap", "memory"))
     if restart and restart.known and restart != "no" and options.last("rm"):
         yield INVALID_DOCKER_FLAG.at(restart, "`--restart` and `--rm` exclude each other", "keep one")
+    terminal = options.last("tty") if options.last("interactive") and not options.last("detach") else None
+    if terminal and job.script and re.search(r"(?m)^#(SBATCH|\$) +-", job.script.text):
+        yield INVALID_DOCKER_FLAG.at(terminal.flag, "`-it` needs a terminal, and a batch job has none", "remove it")
     if swap and memory and 0 < (docker_bytes(swap) or 0) < (docker_bytes(memory) or 0):
         message = f"`--memory-swap` includes the memory, so it cannot be below `{memory}`"
         yield INVALID_DOCKER_FLAG.at(swap, message, f"write `{memory}` for no swap", related=[(memory, "the memory")])

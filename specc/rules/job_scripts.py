@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from specc.findings import ERROR, WARNING, Finding, Rule
+from specc.findings import ERROR, NOTE, WARNING, Finding, Rule
 from specc.rules.base import Context, check
 from specc.source.origin import locate
 from specc.source.tree import Scalar
@@ -12,6 +12,7 @@ from specc.workload.model import JobScript, Workload
 EXPANDED_TOO_EARLY = Rule("expanded-too-early", ERROR, "Every task gets the rank of the batch script, which is 0")
 NODE_LIST_AS_HOST = Rule("node-list-as-host", ERROR, "Slurm's list of nodes is used as the name of one host")
 UNSET_JOB_VARIABLE = Rule("unset-job-variable", WARNING, "The scheduler does not set this variable for this job")
+MISSING_FOLDER = Rule("missing-folder", NOTE, "A job counts on a folder that the scheduler does not provide")
 
 _OF_A_TASK = re.compile(r"\$\{?(SLURM_(?:PROCID|NODEID|LOCALID))\b")
 _RANK_VARIABLES = ("RANK", "NODE_RANK", "LOCAL_RANK", "PET_NODE_RANK", "MACHINE_RANK")
@@ -114,3 +115,22 @@ def variables_are_set(job: Workload, context: Context) -> Iterator[Finding]:
                 yield UNSET_JOB_VARIABLE.at(
                     value, message, "leave the flag out: the launcher asks the scheduler itself"
                 )
+
+
+@check
+def folders_are_there(job: Workload, context: Context) -> Iterator[Finding]:
+    script = job.script
+    if script is None or job.platform.transport is None:
+        return
+    made = {word.rstrip("/") for command in script.commands if command.program == "mkdir" for word in command.words}
+    for log in script.options.all("output", "error", "o", "e") if made else ():
+        if (folder := log.value.rpartition("/")[0]) and folder in made:
+            message = f"the log is opened before the script makes `{folder}`, and without it the job cannot start"
+            yield MISSING_FOLDER.at(log.value, message, "make the folder before you submit")
+            break
+    moves = script.options.last("cwd", "wd") or any(each.program in ("cd", "pushd") for each in script.commands)
+    if job.platform.system == "sge" and not moves:
+        words = (word for command in script.commands for word in command.words)
+        if program := next((word for word in words if word.known and re.fullmatch(r"[\w.][\w./-]*\.py", word)), None):
+            message = f"Grid Engine starts the job in the home folder, and looks for `{program}` there"
+            yield MISSING_FOLDER.at(program, message, "add `#$ -cwd`")

@@ -34,7 +34,7 @@ _QNAP_DRIVER = [
 
 
 def _check(spec: Spec, roles: Roles) -> Iterator[Finding]:
-    yield from checks.check_for_scripts(spec, roles)
+    yield from checks.check_for_scripts(spec, roles, through_bash=len(roles) > 1)
     worker = roles[0]
     if spec.nodes.value > 1:
         lone = ("docker", "job") if body.is_mpi(spec) else ("docker",)
@@ -123,15 +123,16 @@ def _write(spec: Spec, roles: Roles) -> Scalar:
     start = "docker run --rm"
     if spec.timeout:
         # A container's first process ignores the signal, unless an init process hands it on.
-        left = f'"$(({spec.timeout.value} - SECONDS))"' if spec.retries.value else spec.timeout.value
+        left = f'--foreground "$(({spec.timeout.value} - SECONDS))"' if spec.retries.value else spec.timeout.value
         start = f"timeout {left} {start} --init"
     rows: Lines = [line(spec.target.at, "" if spec.retries.value else "exec ", start, " --name ", quote(spec.name))]
     rows += [stitch(map(quote, flag), at, " ") for flag in flags]
     rows.append(quote(worker.image or ""))
     rows += folded([quote(word) for word in words or worker.args], at)
-    in_time = f" && SECONDS < {spec.timeout.value - 1}" if spec.timeout else ""
+    # Ctrl-C and `docker stop` are no failures to recover from.
+    again = " && status != 130 && status != 143" + (f" && SECONDS < {spec.timeout.value - 1}" if spec.timeout else "")
     driver = _QNAP_DRIVER if _is_qnap(spec) and worker.resources.gpus.value else []
-    blocks = [body.secret_checks(roles, "this script runs"), driver, body.retried(spec, continued(rows, at), in_time)]
+    blocks = [body.secret_checks(roles, "this script runs"), driver, body.retried(spec, continued(rows, at), again)]
     return script([], blocks, at)
 
 

@@ -127,7 +127,7 @@ def _write(spec: Spec, roles: Roles) -> Scalar:
         words = body.mpirun_words(spec, worker, Placement(forwarded=list(worker.env), per_node=True))
         return listing if spec.nodes.value > 1 and not layout.rule.isdigit() else [], words
 
-    blocks = body.batch(spec, roles, "qsub", crew.Hosts(crew.WITH_QRSH, "JOB_ID", listing), spanning)
+    blocks = body.batch(spec, roles, "qsub", crew.Hosts(crew.with_qrsh(spec), "JOB_ID", listing), spanning)
     return script([*head, *raw, stated], [_KEEP_FAILED, *blocks], spec.at)
 
 

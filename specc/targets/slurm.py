@@ -115,26 +115,23 @@ def _spanning(spec: Spec, worker: RoleSpec) -> tuple[Lines, Sequence[str]] | Non
     if body.is_mpi(spec) and _uses_srun(spec):
         plugin = checks.own_or_site(spec, "mpi") or ("pmix" if implementation_of(spec) == "openmpi" else "pmi2")
         run = required_run(spec, worker.run, "specc puts `srun` before it")
-        return [], [*srun, f"--mpi={plugin}", *_kept_whole(spec, process_words(spec._replace(setup=None), run))]
+        words = process_words(spec._replace(setup=None), run)
+        is_plain = ":" not in words and not words[0].startswith("-")
+        return [], [*srun, f"--mpi={plugin}", *(words if is_plain else _in_a_shell(spec, words))]
     if body.is_mpi(spec):
         return [], body.mpirun_words(spec, worker, Placement(forwarded=list(worker.env), per_node=True))
     if spec.framework != "pytorch" or spec.manual:
         return None
-    meeting = ["--rdzv_backend=c10d", Code('--rdzv_id="$SLURM_JOB_ID"'), Code('--rdzv_endpoint="${hosts[0]}:$port"')]
-    return [*_HOSTS.listing, crew.port_line(_HOSTS)], [
-        *srun,
-        *_kept_whole(spec, pytorch.torchrun_line(spec, worker, meeting)),
-    ]
+    # A fixed rendezvous: with c10d, a node can fail when the store's own node finishes first.
+    meeting = [*_HOSTS.listing, crew.port_line(_HOSTS), crew.TORCH_MASTER]
+    words = pytorch.torchrun_line(spec, worker, [Code('--node_rank="$SLURM_NODEID"')])
+    return meeting, [*srun, *_in_a_shell(spec, words)]
 
 
-def _kept_whole(spec: Spec, words: Sequence[str]) -> Sequence[str]:
-    """srun ends a command at a lone `:`, even among the program's arguments."""
-    if ":" not in words and not words[0].startswith("-"):
-        return words
-    # A word that this script's shell must expand goes in as an argument.
-    late = [word for word in words if isinstance(word, Code)]
-    inner = [f'"${late.index(word) + 1}"' if isinstance(word, Code) else quoting.quote(word) for word in words]
-    return [*SHELL, stitch(("exec --", *inner), spec.at, " "), *(("bash", *late) if late else ())]
+def _in_a_shell(spec: Spec, words: Sequence[str]) -> list[str]:
+    """For what each task must expand by itself, and for a lone `:`, at which srun would end the command."""
+    quoted = [word if isinstance(word, Code) else quoting.quote(word) for word in words]
+    return [*SHELL, stitch(("exec --" if words[0].startswith("-") else "exec", *quoted), spec.at, " ")]
 
 
 TARGET = ScriptTarget(

@@ -134,6 +134,8 @@ TORCHRUN = "torchrun --nnodes=2 --nproc_per_node=4 --rdzv_backend=c10d --rdzv_en
         ("invalid-docker-flag", docker("-v data/train:/data")),
         ("invalid-docker-flag", docker('-v "~/data:/data"')),
         ("invalid-docker-flag", docker("-v /data:data")),
+        ("invalid-docker-flag", sbatch("-N1", run="docker run -it example/train:1.0 python train.py")),
+        ("idle-nodes", qsub("-pe mpi 16")),
         ("missing-gpu", docker("--rm", "python train.py --device cuda")),
         ("flag-after-image", docker("--gpus 1", "python train.py --shm-size 8g")),
         ("split-gpu-list", docker('--ipc=host --gpus "device=0,1"')),
@@ -219,10 +221,24 @@ def test_a_nodes_share(work, text, site, expected):
     assert tuple(role[key] for key in ("replicas", "slots", "gpus", "cpu", "memory")) == expected
 
 
+def test_a_log_folder_that_the_script_makes_gets_a_note(work):
+    work.write("job.sh", sbatch("--output=logs/%j.out", run="mkdir -p logs/\npython train.py"))
+    assert (work.rules("job.sh"), work.rules("job.sh", notes=True)) == ([], ["missing-folder"])
+
+
 def test_gpus_that_are_charged_for_each_slot(work):
     work.cluster(type="sge", sge={"gpu_per": "slot"}, nodes=[{"gpu": 4}])
     assert "charged-per-slot" in rules_of(work, qsub("-pe smp 8", "-l gpu=2"))
     assert rules_of(work, qsub("-pe smp 8", "-l gpu=0.25")) == []
+
+
+def test_fix_mends_what_has_one_right_answer(work):
+    wrong = sbatch("--mem=64Gi  # all of it", "--ntasks_per_node=2", run="#SBTACH -N2\nsrun python train.py")
+    work.write("job.sh", wrong)
+    work.write("box.sh", docker("--gpus device=0,1 --shm_size 8g"))
+    assert work.specc("validate", "--fix", "job.sh", "box.sh").status == 0
+    assert work.read("job.sh") == sbatch("--mem=64G  # all of it", "--ntasks-per-node=2", "-N2")
+    assert work.read("box.sh") == docker("--gpus '\"device=0,1\"' --shm-size 8g")
 
 
 def test_the_tutorial_scripts_are_read(work):

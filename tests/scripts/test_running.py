@@ -58,6 +58,13 @@ def test_a_failed_run_is_tried_again_until_it_succeeds(work, target):
     assert (done.returncode, done.stdout, work.read("attempts")) == (0, "trained\n", "\n" * 3)
 
 
+def test_a_container_that_is_stopped_or_out_of_time_is_not_tried_again(work):
+    stopped = played(work, job_of(work, "docker", run="echo >>stopped; exit 143", retries=3))
+    late = played(work, job_of(work, "docker", run="exec sleep 250", retries=3, timeout="2s"))
+    assert (stopped.returncode, work.read("stopped")) == (143, "\n")
+    assert (late.returncode, late.stderr) == (124, "")
+
+
 @pytest.mark.parametrize("target", TARGETS)
 def test_a_secret_comes_from_the_environment(work, target):
     job = job_of(work, target, run='echo "$TOKEN"', env={"TOKEN": {"secret": "hub", "key": "token"}})
@@ -137,6 +144,14 @@ def is_running(pid):
         return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
     except OSError:
         return False
+
+
+def test_a_host_keeps_its_own_scratch_folder_unless_the_spec_names_one(work):
+    for env, folders in (({}, 2), ({"TMPDIR": "/scratch"}, 1)):
+        folder = tempfile.mkdtemp(dir=work.root)
+        job = job_of(work, "sge", framework="tensorflow", nodes=2, run=REPORT, env={"REPORTS": folder, **env})
+        assert played(work, job, {"TMPDIR": "/first"}).returncode == 0
+        assert len({each["env"]["TMPDIR"] for each in reports(folder)}) == folders
 
 
 def test_too_few_hosts_are_a_clear_error(work):

@@ -86,6 +86,30 @@ def test_a_failed_worker_fails_the_job_and_ends_the_servers(request, work, targe
     assert request.getfixturevalue(target).submit(script).status == 7
 
 
+@pytest.mark.parametrize("target", SCHEDULERS)
+def test_a_retry_finds_the_other_node_free_again(request, work, target):
+    # In the first attempt the second worker hangs with the lock, and the first one fails.
+    worker = """
+        case $TF_CONFIG in
+          *'"index": 0'*) [ -e again ] && exit; until [ -e hung ]; do sleep 0.2; done; touch again; exit 7 ;;
+          *) exec 9>lock; flock -w 20 9 || exit 8; [ -e again ] && exit; touch hung; exec sleep 100 ;;
+        esac
+    """
+    work.write("run/worker.sh", worker)
+    script = script_of(work, target, framework="tensorflow", nodes=2, run="sh worker.sh", retries=1)
+    outcome = request.getfixturevalue(target).submit(script)
+    assert (outcome.status, outcome.log.count("attempt")) == (0, 1), outcome.log
+
+
+@pytest.mark.parametrize("target", SCHEDULERS)
+def test_a_crash_on_another_node_fails_the_job(request, work, target):
+    work.write("run/worker.sh", """case $TF_CONFIG in *'"index": 1'*) kill -KILL $$ ;; esac; exec sleep 100""")
+    outcome = request.getfixturevalue(target).submit(
+        script_of(work, target, framework="tensorflow", nodes=2, run="sh worker.sh")
+    )
+    assert outcome.status == 137, outcome.log
+
+
 def test_grid_engine_does_not_run_the_job_again_after_status_99(work, sge):
     assert sge.submit(script_of(work, "sge", run="echo >>attempts; exit 99")).status == 1
     assert work.read("run/attempts") == "\n"

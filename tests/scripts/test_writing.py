@@ -127,6 +127,8 @@ def test_grid_engine_requests_follow_the_site(work, site, settings, expected):
         ("slurm", {}, {"slurm": {"directives": ["-N4"]}}, "derives `-N4`"),
         ("slurm", {}, {"resources": {"memory": "8Gi"}, "slurm": {"directives": ["--mem-per-cpu=1G"]}}, "exclude each"),
         ("slurm", {}, {"resources": {"extra": {"rdma/hca": 1}}}, "a Kubernetes resource"),
+        ("slurm", {}, {"env": {"UID": "0"}}, "sets `UID` itself"),
+        ("sge", {}, {"framework": "tensorflow", "nodes": 2, "env": {"TF_CONFIG": "{}"}}, "sets `TF_CONFIG` itself"),
         ("slurm", {}, {"run": None, "args": ["--fast"]}, "needs `run`"),
         ("slurm", {"slurm": {"launcher": "srun"}}, {"nodes": 2, "mpi": {"args": ["-v"]}}, "`mpi.args` would be lost"),
         ("slurm", {}, {"framework": "tensorflow", "roles": {"ps": {"resources": {"gpu": 1}}}}, "no GPU of its own"),

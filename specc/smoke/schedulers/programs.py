@@ -55,7 +55,7 @@ def become(command: Sequence[str], env: dict[str, str]) -> NoReturn:
 def remote_shell(state: State, words: list[str]) -> None:
     """Like `qrsh -inherit`, it joins its arguments and has a shell split them again."""
     _, (host, *command) = split(words, ())
-    become(["/bin/sh", "-c", " ".join(command)], on_node(state, node_of(state, host)))
+    become(["bash", "-c", " ".join(command)], on_node(state, node_of(state, host)))
 
 
 def srun(state: State, words: list[str]) -> None:

@@ -9,11 +9,14 @@ from specc.rules.specs import CONFLICTING_SETTINGS, IGNORED_SETTING, UNSUPPORTED
 from specc.source.tree import Map, Scalar, stitch
 from specc.spec.model import RoleSpec, SecretValue, Spec
 from specc.targets.base import Roles
+from specc.targets.scripts import crew
 from specc.targets.scripts.body import is_mpi
 from specc.targets.support import ignored
 from specc.wording import shortened
 from specc.workload.model import Directive
 from specc.workload.quantity import Quantity, parse_quantity
+
+_BASHS_OWN = ("UID", "EUID", "PPID", "RANDOM", "SECONDS", "LINENO", "SHELLOPTS", "BASHOPTS", "_")
 
 
 def own_or_site(spec: Spec, key: str) -> Scalar | None:
@@ -67,17 +70,24 @@ def raw_directives(spec: Spec, prefix: str, read: Callable[[Scalar], Directive],
     return lines
 
 
-def check_for_scripts(spec: Spec, roles: Roles) -> Iterator[Finding]:
+def check_for_scripts(spec: Spec, roles: Roles, *, through_bash: bool) -> Iterator[Finding]:
+    """`through_bash`: a shell of specc's own holds the job's variables."""
     yield from ignored(spec, "namespace", "only Kubernetes has namespaces")
     yield from ignored(spec, "annotations", "only Kubernetes has annotations")
     if is_mpi(spec) and "ssh" in (mpi := spec.settings.map("mpi")):
         yield IGNORED_SETTING.at(mpi.key("ssh"), f"`{spec.target}` starts its ranks without ssh")
     sources: dict[str, SecretValue] = {}
+    taken = [*_BASHS_OWN] if through_bash else []
+    taken += crew.reserved_variables(spec) if sum(role.replicas.value for role in roles) > 1 else ()
+    taken += ("attempt", "status") if spec.retries.value and through_bash else ()
     for role in roles:
         for name, value in role.env.items():
             if isinstance(value, SecretValue) and sources.setdefault(name, value)[:2] != value[:2]:
                 message = f"a script takes `{name}` from its environment, so two roles cannot have different ones"
                 yield UNSUPPORTED_SETTING.at(value, message, "give the two variables different names")
+            elif name in taken:
+                message = f"the script or its shell sets `{name}` itself, so this value would be lost"
+                yield UNSUPPORTED_SETTING.at(value, message, "remove it, or give it another name")
             elif isinstance(value, Scalar) and "\0" in value:
                 yield UNSUPPORTED_SETTING.at(value, f"no variable can hold the NUL character in `{name}`")
         for word in (spec.setup, *(role.run if isinstance(role.run, tuple) else (role.run,)), *role.args):
@@ -93,7 +103,7 @@ def check_for_scripts(spec: Spec, roles: Roles) -> Iterator[Finding]:
 
 
 def check_for_schedulers(spec: Spec, roles: Roles) -> Iterator[Finding]:
-    yield from check_for_scripts(spec, roles)
+    yield from check_for_scripts(spec, roles, through_bash=True)
     yield from ignored(spec, "labels", "the scheduler has no labels")
     sections: list[Map] = [spec.settings, *(role.settings for role in roles)]
     for section in sections:

@@ -5,6 +5,7 @@ the reader can pass over them. They keep to Bash 4.2, which many clusters still 
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from specc.frameworks import mxnet, pytorch
@@ -31,19 +32,37 @@ WITH_SRUN = _START % (
     '      --nodelist="${hosts[index % ${#hosts[@]}]}" bash -c "$(declare -f "$1"); $1 $index"'
 )
 # Each qrsh takes a slot, and on the first host this script has taken one already.
-_HERE_OR_THERE = """\
-    if ((index % ${#hosts[@]} == 0)); then
-      "$1" "$index"
-    else
-      # qrsh would split arguments again, so the variables and the command go through its input.
-      exec qrsh -inherit "${hosts[index % ${#hosts[@]}]}" /bin/bash -s < <(
-        unset HOSTNAME TMP TMPDIR CUDA_VISIBLE_DEVICES
-        export -p
-        declare -f "$1"
-        printf "cd %q && %s </dev/null\\n" "$PWD" "$1 $index"
-      )
-    fi"""
-WITH_QRSH = _START % _HERE_OR_THERE
+_HERE_OR_THERE = '    if ((index % ${#hosts[@]} == 0)); then "$1" "$index"; else remotely "$1" "$index"; fi'
+# qrsh would split arguments again. And if it is killed, Grid Engine aborts the whole job and loses its status.
+_REMOTELY = """
+# remotely ROLE INDEX: hands the variables and the command to a shell on another host.
+# That shell ends the command when its input closes.
+remotely() {
+  exec 3< <(
+    unset NAMES
+    export -p
+    declare -f "$1"
+    printf 'cd %q && { %s </dev/null & pid=$!; ' "$PWD" "$1 $2"
+    echo '{ read -r; kill $pid; } <&0 &>/dev/null & wait $pid; }; exit'
+    exec sleep infinity 2>&-
+  )
+  input=$!
+  trap 'kill "$input" 2>/dev/null; wait' TERM EXIT
+  qrsh -inherit "${hosts[$2 % ${#hosts[@]}]}" /bin/bash -s <&3 &
+  wait $!
+}
+"""
+_OF_EACH_HOST = ("HOSTNAME", "TMP", "TMPDIR", "CUDA_VISIBLE_DEVICES")
+TORCH_MASTER = 'export PET_MASTER_ADDR="${hosts[0]}" PET_MASTER_PORT="$port"'
+_ADDRESSES = """\
+# addresses COUNT OFFSET: those of a role, each with a port of its own.
+addresses() {
+  local index comma=
+  for ((index = 0; index < $1; index++)); do
+    printf "%s\\"%s:%s\\"" "$comma" "HOST" $((port + $2 + index))
+    comma=", "
+  done
+}"""
 _FINISH = """\
 # finish PATTERN: waits for the processes that match. The first failure of any process ends the run.
 finish() {
@@ -62,6 +81,7 @@ finish() {
   # The others get ten seconds to end by themselves.
   for _ in {1..20}; do [[ $status == 0 && $(jobs -pr) ]] && sleep 0.5; done
   for pid in $(jobs -pr); do kill "$pid"; done
+  for _ in {1..20}; do [[ $(jobs -pr) ]] && sleep 0.5; done
   return "$status"
 }"""
 
@@ -72,6 +92,24 @@ class Hosts(NamedTuple):
     start: str
     job_id: str  # shell text for a number that differs between the jobs on a host
     listing: Sequence[str] = ()  # lines that fill the array `hosts`; without them there is one node
+
+
+def with_qrsh(spec: Spec) -> str:
+    """Each host keeps its own values of a few variables, unless the spec sets them."""
+    own = [
+        name for name in _OF_EACH_HOST if name not in spec.settings.map("env") and f"{name}=" not in (spec.setup or "")
+    ]
+    return _START % _HERE_OR_THERE + _REMOTELY.replace("NAMES", " ".join(["OLDPWD", *own]))
+
+
+def reserved_variables(spec: Spec) -> tuple[str, ...]:
+    """What the lines below set, over the user's own."""
+    theirs = {
+        "mxnet": mxnet.cluster_variables("", "", 0, 0, 0),
+        "pytorch": pytorch.NODE_VARIABLES,
+        "tensorflow": ["TF_CONFIG"],
+    }
+    return "hosts", "port", "index", "cluster", "role_of", "input", *theirs.get(spec.framework, ())
 
 
 def write(
@@ -95,24 +133,26 @@ def _meeting(spec: Spec, roles: Sequence[RoleSpec], several: bool) -> Iterator[s
     """What tells the processes where the others are."""
     if spec.framework == "pytorch":
         yield f"export PET_NNODES={spec.nodes.value} PET_NPROC_PER_NODE={roles[0].processes.value}"
-        yield 'export PET_MASTER_ADDR="${hosts[0]}" PET_MASTER_PORT="$port"'
+        yield TORCH_MASTER
     elif spec.framework == "mxnet":
-        # The scheduler binds to this address, and cannot bind to a name.
-        yield 'read -r root _ < <(getent ahostsv4 "${hosts[0]}")' if several else "export DMLC_NODE_HOST=127.0.0.1"
+        # The first makes the scheduler listen on every address, since it cannot bind to a name.
+        yield (
+            "export DMLC_USE_KUBERNETES=1  # lets the root be a name" if several else "export DMLC_NODE_HOST=127.0.0.1"
+        )
         servers = next(role.replicas.value for role in roles if role.name == "server")
-        root = '"$root"' if several else "127.0.0.1"
+        root = '"${hosts[0]}"' if several else "127.0.0.1"
         variables = mxnet.cluster_variables("", root, '"$port"', servers, spec.nodes.value)
         yield from (f"export {name}={value}" for name, value in variables.items() if value)
     else:
         host = "${hosts[index % ${#hosts[@]}]}" if several else "127.0.0.1"
-        yield "cluster="
-        for role in roles:
-            yield "addresses="
-            yield f"for ((index = 0; index < {role.replicas.value}; index++)); do"
-            yield f'  addresses+=", \\"{host}:$((port++))\\""'
-            yield "done"
-            yield f'cluster+=", \\"{role.name}\\": [${{addresses#, }}]"'
-        yield 'export TF_CLUSTER="{${cluster#, }}"'
+        yield from _ADDRESSES.replace("HOST", host).splitlines()
+        firsts = accumulate((role.replicas.value for role in roles), initial=0)
+        lists = (
+            f'\\"{role.name}\\": [$(addresses {role.replicas.value} {first})]'
+            for role, first in zip(roles, firsts, strict=False)
+        )
+        yield f'cluster="{{{", ".join(lists)}}}"'
+        yield 'export TF_CLUSTER="$cluster"'
 
 
 def _function(spec: Spec, role: RoleSpec, shared: Mapping[str, object], hides_gpus: bool) -> Lines:

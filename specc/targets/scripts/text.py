@@ -54,7 +54,8 @@ def command(words: Sequence[str], at: Origin, before: Sequence[str] = ()) -> Lin
     quoted = [quote(word) for word in words]
     if not isinstance(words[0], Code) and quoted[0] == words[0] and ("=" in words[0] or words[0] in _KEYWORDS):
         quoted[0] = line(at, "'", words[0], "'")
-    return continued(folded([*before, *quoted], at), at)
+    rows = folded([*before, *quoted], at)
+    return continued(rows if len(rows) == 1 else [*folded(before, at), *folded(quoted, at)], at)
 
 
 def folded(words: Sequence[str], at: Origin) -> Lines:
