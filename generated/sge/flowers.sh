@@ -22,8 +22,6 @@ trap 'case $? in 99 | 100) exit 1 ;; esac' EXIT
 # shellcheck source=/dev/null
 source activate || exit
 
-set +eu  # whatever the setup has switched on
-
 mapfile -t hosts < <(awk '(slots[$1] += $2) >= 12 && !seen[$1]++ { print $1 }' "$PE_HOSTFILE")
 if ((${#hosts[@]} < 4)); then
   echo "this job needs 4 nodes with 12 slots each, and was given:" >&2

@@ -65,7 +65,7 @@ def batch(spec: Spec, roles: Roles, submit: str, hosts: crew.Hosts, spanning: Sp
     shared = shared_variables(roles)
     exports = [line(value.at, "export ", assignment(name, value, value.at)) for name, value in shared.items()]
     definitions, training = _training(spec, roles, hosts, spanning, shared)
-    if spec.setup and (definitions or spec.retries.value):
+    if spec.setup and (spec.retries.value or any(crew.is_in(block[0]) for block in definitions)):
         definitions.insert(0, ["set +eu  # whatever the setup has switched on"])
     return [
         [*secret_checks(roles, submit), *exports],

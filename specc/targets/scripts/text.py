@@ -62,8 +62,10 @@ def folded(words: Sequence[str], at: Origin) -> Lines:
     """Quoted words in rows, with each flag beside its value."""
     groups: list[list[str]] = []
     for word in words:
-        if groups and len(groups[-1]) == 1 and groups[-1][0].startswith("-") and not word.startswith("-"):
-            groups[-1].append(word)
+        last = groups[-1] if groups else []
+        takes_value = len(last) == 1 and last[0].startswith("-") and "=" not in last[0] and not word.startswith("-")
+        if takes_value or last == ["bash", "-c"] or (last, word) == (["bash"], "-c"):
+            last.append(word)
         else:
             groups.append([word])
     rows: list[list[str]] = [[]]
