@@ -14,6 +14,10 @@ _KEEPER = (sys.executable, "-I", "-S", str(Path(__file__).with_name("keeper.py")
 _READ_AT_MOST = 1 << 20
 # Open MPI says what is wrong in a first paragraph between two rules, and then gives a page of advice.
 _ADVICE = re.compile(r"^-{50,}\n(.*?)\n(?:\n.*?\n)??-{50,}$", re.MULTILINE | re.DOTALL)
+# After this line torchrun prints a traceback of its own, which would push out the rank's.
+_TORCHRUN = re.compile(
+    r"^E\d{4} .*\] (failed \(exitcode: .*)\n(?s:.*?)ChildFailedError: ?\n=+\n(?s:.*?)\n=+$", re.MULTILINE
+)
 
 
 class Part(NamedTuple):
@@ -53,7 +57,7 @@ class Process(NamedTuple):
 
 
 def last_lines(output: str, count: int = 15) -> list[str]:
-    brief = _ADVICE.sub(lambda block: " ".join(block[1].split()), output)
+    brief = _ADVICE.sub(lambda block: " ".join(block[1].split()), _TORCHRUN.sub(r"torchrun: \1", output))
     return [line.rstrip()[:300] for line in brief.splitlines() if line.strip()][-count:]
 
 

@@ -113,8 +113,11 @@ def test_without_a_private_network_only_loopback_is_addressed(smoke, framework):
     )
     tracing = [strace, "-f", "--seccomp-bpf", "-qq", "-o", trace, "-e", "trace=connect,sendto,sendmsg,sendmmsg"]
     command = [*tracing, sys.executable, "-c", program, "smoke", "--format", "json", "--timeout", "240"]
-    output = subprocess.check_output(command, env={**os.environ, "PYTHONPATH": str(needs.REPOSITORY)})
-    assert json.loads(output)["jobs"][0]["isolated"] is False
+    done = subprocess.run(
+        command, env={**os.environ, "PYTHONPATH": str(needs.REPOSITORY)}, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stdout
+    assert json.loads(done.stdout)["jobs"][0]["isolated"] is False
     calls = trace.read_text(errors="replace")
     addresses = set(re.findall(r'inet_(?:addr\(|pton\(AF_INET6, )"([^"]+)"', calls))
     assert addresses

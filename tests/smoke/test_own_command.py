@@ -48,6 +48,14 @@ def test_failing_command_fails_with_its_last_lines(smoke):
     assert "demo-worker-0 exited with 4; its last lines:\n  no data here" in result.stdout
 
 
+def test_error_of_a_rank_is_not_buried_under_torchruns(smoke):
+    smoke.work.write("train.py", "raise OSError('no data here')")
+    smoke.spec("pytorch")
+    *_, error, ending = smoke.run("--own-command")["pods"][0]["last_lines"]
+    assert error == "OSError: no data here"
+    assert ending.startswith("torchrun: failed (exitcode: 1)")
+
+
 def test_own_launcher_line_with_a_count_that_scaling_broke(smoke):
     smoke.spec("mpi", nodes=8, launch="manual", run="mpirun --allow-run-as-root -np 8 true")
     assert "ranks-exceed-slots" in smoke.run("--own-command")["causes"][0]

@@ -1,6 +1,7 @@
 """Linear regression with DistributedDataParallel: `torchrun --nproc_per_node=4 train_pytorch.py [--gpu]`."""
 
 import atexit
+import gc
 import hashlib
 import json
 import os
@@ -22,8 +23,13 @@ def train(arguments: "list[str]") -> "tuple[dict[str, Any], Any]":
         torch.cuda.set_device(device)
         # NCCL refuses two ranks on one GPU.
         backend = "nccl" if int(os.environ["LOCAL_WORLD_SIZE"]) <= gpus else "gloo"
+    # Made first: an optimizer imports modules that would hold on to the process group, whose threads must end before
+    # Python does, or the process can abort on its way out.
+    layer = torch.nn.Linear(FEATURES, 1).to(device)
+    optimizer = torch.optim.SGD(layer.parameters(), lr=RATE)
     dist.init_process_group(backend)
     atexit.register(dist.destroy_process_group)
+    atexit.register(gc.collect)  # the model holds the group too
     rank, world_size = dist.get_rank(), dist.get_world_size()
 
     inputs = np.random.RandomState(0).randn(SAMPLES, FEATURES).astype("float32")
@@ -32,8 +38,8 @@ def train(arguments: "list[str]") -> "tuple[dict[str, Any], Any]":
     y = x @ torch.arange(FEATURES, dtype=x.dtype, device=device)[:, None]
 
     torch.manual_seed(rank + 1)
-    model = torch.nn.parallel.DistributedDataParallel(torch.nn.Linear(FEATURES, 1).to(device))
-    optimizer = torch.optim.SGD(model.parameters(), lr=RATE)
+    layer.reset_parameters()
+    model = torch.nn.parallel.DistributedDataParallel(layer)
     losses = []
     for _ in range(STEPS):
         loss = torch.nn.functional.mse_loss(model(x), y)
