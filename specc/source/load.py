@@ -6,13 +6,14 @@ from functools import lru_cache
 from typing import Any
 
 import yaml
+from yaml import MappingEndEvent, ScalarEvent
 
 from specc import limits
 from specc.errors import Refusal
 from specc.findings import Finding
 from specc.rules.inputs import BROKEN_YAML, DUPLICATE_KEY, LIMIT_EXCEEDED
 from specc.source import causes
-from specc.source.origin import Source, Span
+from specc.source.origin import Origin, Source, Span
 from specc.source.tree import BOOLEAN, FLOAT, INTEGER, NULL, TEXT, Kind, Map, Node, Scalar, Seq, is_null
 
 _Parser = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
@@ -26,6 +27,8 @@ _WORDS = {
 _INTEGER = re.compile(r"[-+]?(0x[0-9a-fA-F]{1,15}|0o?[0-7]{1,20}|0b[01]{1,62}|0|[1-9][0-9]{0,17})")
 _FLOAT = re.compile(r"[-+]?((\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?|\.(inf|Inf|INF|nan|NaN|NAN))")
 _TAGS = {f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "null", "map", "seq")} | {"!"}
+_PROPERTY = re.compile(r"[&!](?<![^\s\[{,:?][&!])(?!(?<=&)&)")  # where an anchor or a tag may start
+_new_tuple = tuple.__new__
 _JSON_STRING = r'"(?:[^"\\]|\\.)*"'
 _SURROGATE_PAIR = r"\\\\|\\u([dD][89abAB][0-9a-fA-F]{2})\\u([dD][c-fC-F][0-9a-fA-F]{2})"
 
@@ -62,6 +65,10 @@ class _Builder:
         self.characters = 0
         self.deepest = 0
         self.is_ascii = source.text.isascii()
+        # Without anchors and tags, a small ASCII file has no scalar that needs counting or a second look.
+        self.is_simple = (
+            self.is_ascii and len(source.text) < limits.VALUES_PER_FILE // 2 and not _PROPERTY.search(source.text)
+        )
         self.next_event: Callable[[], Any] = _Parser(_without_surrogate_pairs(source.text)).get_event
 
     def documents(self) -> list[Node]:
@@ -72,18 +79,24 @@ class _Builder:
                 found.append(self.node(self.next_event(), None, 1))
         return [document for document in found if not is_null(document)]
 
-    def node(self, event: Any, held_at: Span | None, depth: int) -> Node:
-        span = Span(self.source, event.start_mark.index, event.end_mark.index)
+    def node(self, event: Any, held_at: Origin | None, depth: int) -> Node:
+        # This runs for every value of every file, so the common case comes first and calls nothing of its own.
+        span = _new_tuple(Span, (self.source, event.start_mark.index, event.end_mark.index))
         kind = type(event)
+        if kind is ScalarEvent and self.is_simple:
+            value = Scalar(text := event.value)
+            value.at = span
+            value.kind = TEXT if event.style else kind_of(text)
+            return value
         if kind is yaml.AliasEvent:
             return self.alias(event.anchor, span, depth)
         if event.tag is not None and event.tag not in _TAGS:
             message = f"YAML reads `{event.tag}` as a tag, which has no meaning here"
             self.findings.append(BROKEN_YAML.at(span, message, "put the value in quotes"))
         if event.anchor is None:
-            return self.scalar(event, span) if kind is yaml.ScalarEvent else self.collection(kind, span, held_at, depth)
+            return self.scalar(event, span) if kind is ScalarEvent else self.collection(kind, span, held_at, depth)
         values, characters, deepest, self.deepest = self.values, self.characters, self.deepest, depth
-        node = self.scalar(event, span) if kind is yaml.ScalarEvent else self.collection(kind, span, held_at, depth)
+        node = self.scalar(event, span) if kind is ScalarEvent else self.collection(kind, span, held_at, depth)
         self.anchors[event.anchor] = node, self.values - values, self.characters - characters, self.deepest - depth
         self.deepest = max(deepest, self.deepest)
         return node
@@ -100,10 +113,11 @@ class _Builder:
             self.findings += causes.lookalikes(value)
         return value
 
-    def collection(self, kind: type, opening: Span, held_at: Span | None, depth: int) -> Node:
+    def collection(self, kind: type, opening: Span, held_at: Origin | None, depth: int) -> Node:
         self.values += 1
-        self.deepest = max(self.deepest, depth)
-        self.check_limits(opening)
+        if depth > self.deepest or not self.is_simple:
+            self.deepest = max(self.deepest, depth)
+            self.check_limits(opening)
         node: Map | Seq
         if kind is yaml.MappingStartEvent:
             node = Map()
@@ -113,18 +127,18 @@ class _Builder:
             while type(closing := self.next_event()) is not yaml.SequenceEndEvent:
                 node.append(self.node(closing, None, depth + 1))
         node.at = held_at or getattr(next(iter(node), None), "at", opening)
-        node.extent = Span(self.source, opening.start, closing.end_mark.index)
+        node.extent = _new_tuple(Span, (self.source, opening.start, closing.end_mark.index))
         return node
 
     def fill(self, entries: Map, depth: int) -> Any:
         merged: list[Node] = []
-        while type(event := self.next_event()) is not yaml.MappingEndEvent:
-            key = self.node(event, None, depth)
-            if not isinstance(key, Scalar):
+        node, next_event = self.node, self.next_event
+        while type(event := next_event()) is not MappingEndEvent:
+            key = node(event, None, depth)
+            if type(key) is not Scalar:
                 message = "YAML reads these brackets as a key that is itself a mapping or a list"
                 raise Refusal(BROKEN_YAML.at(key, message, "put the value in quotes; a placeholder is `${{ name }}`"))
-            assert isinstance(key.at, Span)
-            value = self.node(self.next_event(), key.at, depth)
+            value = node(next_event(), key.at, depth)
             if key == "<<" and not getattr(event, "style", None):
                 merged += value if isinstance(value, Seq) else [value]
             elif key in entries:

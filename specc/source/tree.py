@@ -88,7 +88,9 @@ class Map(dict[str, "Node"]):
         for key in keys:
             child = current.get(key)
             if not isinstance(child, Map):
-                return mapping(current.at)
+                child = Map()
+                child.at = current.at
+                return child
             current = child
         return current
 
@@ -166,7 +168,13 @@ def as_data(node: Node) -> Any:
     if isinstance(node, Scalar):
         return str(node) if node.kind is TEXT else _typed(node)
     if isinstance(node, Map):
-        return {str(key): data for key, value in node.items() if (data := as_data(value)) is not None}
+        fields = {}
+        for key, value in node.items():
+            if type(value) is Scalar and value.kind is TEXT:
+                fields[str(key)] = str(value)
+            elif (data := as_data(value)) is not None:
+                fields[str(key)] = data
+        return fields
     return [as_data(item) for item in node]
 
 
