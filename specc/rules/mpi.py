@@ -1,5 +1,6 @@
 """Flags of a launcher line that make it stop, or that slow every rank down."""
 
+import re
 from collections.abc import Iterator
 
 from specc.findings import ERROR, WARNING, Finding, Rule
@@ -17,6 +18,7 @@ BAD_LAUNCHER_FLAG = Rule("bad-launcher-flag", ERROR, "The launcher does not take
 FLAG_AFTER_PROGRAM = Rule("flag-after-program", WARNING, "A launcher's flag stands among the program's arguments")
 
 _BINDING_FLAGS = ("bind-to-none", "bind-to-socket", "cpus-per-proc", "cpus-per-rank", "cpu-set", "cpu-list", "rankfile")
+_HOST_AND_SLOTS = re.compile(r"[\w.-]+:[0-9]+")
 _ONLY_FOR_LAUNCHER = {
     "mpirun": {"np", "allow-run-as-root", "bind-to", "map-by", "npernode", "oversubscribe"},
     "torchrun": {"nproc-per-node", "nnodes", "standalone", "rdzv-endpoint", "rdzv-backend"},
@@ -83,6 +85,7 @@ def _binding_policy(job: Workload, role: Role, launch: Launch) -> Scalar | None:
 def flags_are_taken(job: Workload, context: Context) -> Iterator[Finding]:
     for role, launch in job.launches():
         yield from _misspelt_flags(launch)
+        yield from _malformed_hosts(launch)
         if launch.family != "mpirun":
             continue
         # With hosts of its own, the line needs nothing from the implementation that the job declares.
@@ -113,7 +116,22 @@ def _misspelt_flags(launch: Launch) -> Iterator[Finding]:
                     yield BAD_LAUNCHER_FLAG.at(option.flag, message, f"did you mean `--{miss}`?")
 
 
+def _malformed_hosts(launch: Launch) -> Iterator[Finding]:
+    for hosts in (each.value for each in launch.options.all("host") if each.values and launch.family != "srun"):
+        if hosts.endswith(",") and launch.program and _HOST_AND_SLOTS.match(launch.program[0]):
+            message = f"the list of hosts ends at the space, so `{launch.program[0]}` is taken for the program"
+            yield BAD_LAUNCHER_FLAG.at(hosts, message, "remove the space after the comma")
+        elif launch.family == "horovodrun" and hosts.known and "$" not in hosts:
+            for entry in [each for each in hosts.parts(",") if not _HOST_AND_SLOTS.fullmatch(each.strip())][:1]:
+                message = f"`{launch.word}` takes each host as `NAME:SLOTS`, not as `{entry}`"
+                yield BAD_LAUNCHER_FLAG.at(entry or hosts, message, "write the list as `node1:4,node2:4`")
+
+
 def _open_mpi_refusals(job: Workload, role: Role, launch: Launch) -> Iterator[Finding]:
+    for framework in ("btl", "pml", "mtl", "coll", "osc"):
+        if (components := launch.mca(framework)) and components.known and "^" in components.lstrip("^"):
+            message = f"`^` negates the whole list of `{framework}`, so Open MPI takes it only at the start"
+            yield BAD_LAUNCHER_FLAG.at(components, message, "list what to use, or after one `^` what to avoid")
     for option in launch.options.all("np"):
         if "=" in option.flag and not option.flag.startswith("--"):
             message = f"Open MPI takes no `=` in `{option.flag}`"

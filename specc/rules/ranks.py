@@ -80,7 +80,12 @@ def ranks_against_named_hosts(job: Workload, context: Context) -> Iterator[Findi
         bare = 1 if job.platform.transport is None and not launch.options.last("hostfile") else None
         offered = total(count.value if count else bare if host.known else None for host, count in hosts)
         is_strict = launch.family == "horovodrun" or is_open_mpi(job, role, launch)
-        if is_strict and offered is not None and wanted.value > offered and all(host.known for host, _ in hosts):
+        if (
+            is_strict
+            and offered is not None
+            and wanted.value > offered
+            and all(host and host.known for host, _ in hosts)
+        ):
             yield RANKS_EXCEED_SLOTS.at(
                 wanted,
                 f"`{launch.word}` asks for {wanted.value} ranks, but its hosts have {counted(offered, 'slot')}",

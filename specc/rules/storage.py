@@ -1,6 +1,7 @@
 """Volumes that the pods of a job share, and the shared memory of each."""
 
 from collections.abc import Iterator
+from pathlib import PurePosixPath
 
 from specc.findings import ERROR, WARNING, Finding, Rule
 from specc.rules.base import Context, check
@@ -9,7 +10,7 @@ from specc.source.tree import Map, Scalar
 from specc.wording import counted
 from specc.workload.counts import total
 from specc.workload.environment import typed_values
-from specc.workload.model import Role, Workload
+from specc.workload.model import Mount, Role, Workload
 from specc.workload.quantity import MEBIBYTE, format_bytes, parse_quantity
 from specc.workload.totals import processes_per_node
 
@@ -17,9 +18,16 @@ SINGLE_NODE_CLAIM = Rule("single-node-claim", WARNING, "Several pods mount a cla
 SMALL_SHARED_MEMORY = Rule("small-shared-memory", WARNING, "Several processes share a container's default `/dev/shm`")
 SHM_EXCEEDS_MEMORY = Rule("shm-exceeds-memory", WARNING, "`/dev/shm` is larger than the memory that it counts against")
 SHM_ON_DISK = Rule("shm-on-disk", WARNING, "The volume at `/dev/shm` is a folder on the node's disk")
+READ_ONLY_OUTPUT = Rule("read-only-output", WARNING, "The program is told to write to a read-only volume")
 
 _DEFAULT_SHM = 64 * MEBIBYTE
 _HOSTNAME = "kubernetes.io/hostname"
+_OUTPUT_FLAGS = (
+    *(f"--{stem}{joint}{kind}" for stem in ("output", "out", "save") for joint in "-_" for kind in ("dir", "path")),
+    "--output",
+    "--outdir",
+    "--save",
+)
 _LOADER_FLAGS = ("--num-workers", "--num_workers", "--workers", "--dataloader_num_workers", "--dataloader-num-workers")
 
 
@@ -122,3 +130,36 @@ def _on_disk(role: Role) -> Iterator[Finding]:
                 "add `medium: Memory`",
                 fix=None if "medium" in folder else Insert(folder, ("medium",), "Memory"),
             )
+
+
+@check
+def outputs_are_writable(job: Workload, context: Context) -> Iterator[Finding]:
+    if not any(_is_read_only(mount) for role in job.roles for mount in role.pod.main.mounts):
+        return
+    for role in job.roles:
+        for program, flag, path in role.behaviour.flags(*_OUTPUT_FLAGS):
+            hosts = job.trainers if program.launch and program.launch.spans_nodes else [role]
+            mounts = [_mount_holding(host, path) for host in hosts]
+            # As a rule only the first rank writes, so one writable copy may be enough.
+            if path.known and mounts and all(each and _is_read_only(each) for each in mounts) and (first := mounts[0]):
+                yield READ_ONLY_OUTPUT.at(
+                    path,
+                    f"`{flag}` lies in `{first.path}`, which is mounted read-only",
+                    "write to another volume, or mount this one writable",
+                    related=[(first.path, "read-only")],
+                )
+
+
+def _is_read_only(mount: Mount) -> bool:
+    volume = mount.volume
+    return (
+        mount.read_only
+        or volume.map("persistentVolumeClaim").flag("readOnly")
+        or "configMap" in volume
+        or "secret" in volume
+    )
+
+
+def _mount_holding(role: Role, path: str) -> Mount | None:
+    above = (mount for mount in role.pod.main.mounts if PurePosixPath(path).is_relative_to(mount.path))
+    return None if ".." in path else max(above, key=lambda mount: len(mount.path), default=None)

@@ -1,0 +1,138 @@
+"""What a launcher or a container is given to run, and the settings and sizes that go with it."""
+
+import pytest
+
+from specc.rules.base import Context
+from specc.rules.plain_scripts import check_plain_script
+from specc.source.files import read_source
+from specc.source.tree import scalar
+from specc.spec.project import implicit_cluster
+from tests.support.jobs import SHM, docker, job, mpijob, pytorchjob, role, rules_of, slurm, tfjob
+
+RUN = "-bind-to none python train.py"
+TENSOR, PIPELINE = "--tensor-model-parallel-size", "--pipeline-model-parallel-size"
+ONE_NODE = "--nodes=1 --gres=gpu:2"
+ACCELERATE = "accelerate launch --num_machines 3 --machine_rank $RANK --main_process_ip $MASTER_ADDR"
+
+
+def with_env(**env):
+    return pytorchjob(each={"env": env})
+
+
+def with_init(*command, **fields):
+    return tfjob(each={"pod": {"initContainers": [{"name": "a", "image": "a:1", "command": list(command), **fields}]}})
+
+
+def mounting(source, **mount):
+    mounts = [{"name": "shm", "mountPath": "/dev/shm"}, {"name": "data", "mountPath": "/data", **mount}]
+    return {"volumeMounts": mounts, "pod": {"volumes": [SHM, {"name": "data", **source}]}}
+
+
+CLAIM = {"persistentVolumeClaim": {"claimName": "data"}}
+READ_ONLY = mounting(CLAIM, readOnly=True)
+
+WRONG = {
+    "not-a-program": [
+        pytorchjob("torchrun /usr/bin/python3 train.py"),
+        pytorchjob("python -m torch.distributed.run train.sh"),
+        tfjob("source /opt/env.sh"),
+        job("NCCL_DEBUG=INFO python train.py"),
+        slurm("srun NCCL_DEBUG=INFO python train.py"),
+        docker("deepspeed --num_gpus 2 python train.py"),
+    ],
+    "spaced-assignment": [
+        slurm("export NCCL_DEBUG = INFO\nsrun python train.py"),
+        slurm("EPOCHS = 3\nsrun python train.py"),
+        tfjob(each={"sh": "export EPOCHS =3\npython train.py"}),
+    ],
+    "endless-init": [
+        with_init("tensorboard", "--logdir=/logs"),
+        with_init("sh", "-c", "cp -r /a /b && sleep infinity"),
+        with_init("/usr/sbin/sshd", "-De"),
+    ],
+    "unusable-setting": [
+        with_env(GLOO_SOCKET_IFNAME="192.168.1.4"),
+        with_env(PYTORCH_CUDA_ALLOC_CONF="expandable_segments=True"),
+        mpijob(f"mpirun -np 4 -x NCCL_SOCKET_IFNAME=10.0.0.0/8 {RUN}"),
+        slurm("export MASTER_PORT=123456\nsrun python train.py"),
+        slurm("export MASTER_ADDR=tcp://gpu01\nsrun python train.py"),
+        slurm("torchrun --nproc-per-node=2 --rdzv-endpoint=$HEAD:295000 train.py", ONE_NODE),
+        slurm("export TF_CONFIG=\"{'task': 1}\"\nsrun python train.py"),
+    ],
+    "uneven-split": [
+        pytorchjob(f"torchrun train.py {TENSOR} 4"),
+        pytorchjob(f"torchrun train.py {TENSOR} 2 --micro-batch-size 4 --global-batch-size 32"),
+        mpijob(f"mpirun -np 4 {RUN} {TENSOR}=2 {PIPELINE}=4"),
+        slurm(f"srun python train.py {PIPELINE} 3"),
+    ],
+    "world-size-mismatch": [
+        pytorchjob(each={"sh": f"{ACCELERATE} --num_processes 2 train.py"}),
+        slurm("torchrun --nnodes=1 --node-rank=1 --nproc-per-node=2 train.py", ONE_NODE),
+    ],
+    "bad-launcher-flag": [
+        mpijob(f"mpirun -np 4 -mca btl self,^openib {RUN}"),
+        mpijob(f"mpirun -np 4 -mca btl ^openib,^vader {RUN}"),
+        docker("horovodrun -np 2 -H localhost:gpu2:2 python train.py"),
+    ],
+    "read-only-output": [
+        pytorchjob("torchrun train.py --output_dir=/data/run", each=READ_ONLY),
+        tfjob("python train.py --save-dir /data", each=mounting({"configMap": {"name": "data"}})),
+        mpijob(f"mpirun -np 4 {RUN} --save /data/run", Worker=role(replicas=2, gpus=2, **READ_ONLY)),
+    ],
+}
+RIGHT = [
+    pytorchjob("torchrun --no-python python train.py"),
+    pytorchjob("torchrun -m tools.sh"),
+    pytorchjob("torchrun train.sh", each={"env": {"PET_NO_PYTHON": "1"}}),
+    slurm("srun env NCCL_DEBUG=INFO python train.py"),
+    slurm("python - <<EOF\nEPOCHS = 3\nEOF\nsrun python train.py"),
+    with_init("tensorboard", "--logdir=/logs", restartPolicy="Always"),
+    with_init("timeout", "60", "tail", "-f", "/dev/null"),
+    with_init("sh", "-c", "test -d /data || sleep infinity"),
+    with_init("jupyter", "lab", "build"),
+    with_env(NCCL_SOCKET_IFNAME="=eth0.100", PYTORCH_CUDA_ALLOC_CONF="max_split_size_mb:128"),
+    slurm("export MASTER_PORT=$((10000 + SLURM_JOB_ID % 1000))\nsrun python train.py"),
+    slurm("export MASTER_ADDR=a:1\ntorchrun --nproc-per-node=2 --rdzv-endpoint=$MASTER_ADDR train.py", ONE_NODE),
+    pytorchjob(f"torchrun train.py {TENSOR} 2 --micro-batch-size 4 --global-batch-size 36"),
+    slurm(f"srun python train.py {TENSOR} 2 $MORE --micro-batch-size 1 --global-batch-size 1"),
+    pytorchjob(each={"sh": f"{ACCELERATE} --num_processes 6 train.py"}),
+    mpijob(f"mpirun -np 4 -mca btl ^openib,vader {RUN}"),
+    pytorchjob("torchrun train.py --data /data --output_dir /database", each=READ_ONLY),
+    pytorchjob("torchrun train.py --output_dir /data/run", each=mounting(CLAIM)),
+]
+
+
+@pytest.mark.parametrize(
+    ("rule", "content"),
+    [pytest.param(rule, each, id=f"{rule}-{n}") for rule, jobs in WRONG.items() for n, each in enumerate(jobs)],
+)
+def test_a_mistake_gets_its_rule_alone(work, rule, content):
+    assert rules_of(work, content) == [rule]
+
+
+@pytest.mark.parametrize("content", RIGHT, ids=list(map(str, range(len(RIGHT)))))
+def test_a_correct_job_is_clean(work, content):
+    assert rules_of(work, content) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "rules"),
+    [
+        ("horovodrun -np 16 -H a:4,b:4 python train.py", ["ranks-exceed-slots"]),
+        ("horovodrun -np 8 -H a:4, b:4 python train.py", ["bad-launcher-flag"]),
+        ("mpirun -np 8 -H a:4, b:4 python train.py", ["bad-launcher-flag"]),
+        ("torchrun --nnodes=2 --node_rank=2 --master_addr=a train.py", ["world-size-mismatch"]),
+        ("torchrun train.py --nproc_per_node=4", ["flag-after-program"]),
+        ("torchrun --nproc_per_node=4 train.py\n  --lr 0.1", ["broken-continuation"]),
+        (f"torchrun --nnodes=2 --nproc_per_node=4 train.py {TENSOR} 3", ["uneven-split"]),
+        (f"torchrun --nnodes=$N --nproc_per_node=4 train.py {TENSOR} 8", []),
+        ("horovodrun -np 8 -H a:4,b:4 python train.py &", []),
+        ("torchrun --nnodes=2 --node_rank=0 --master_addr=localhost train.py", []),
+        ("pip install deepspeed", None),
+        ("#!/usr/bin/env python\ntorchrun = 1", None),
+    ],
+)
+def test_a_plain_script_is_held_against_itself(work, text, rules):
+    source = read_source(work.write("run.sh", f"{text}\n".encode()))
+    findings = check_plain_script(scalar(source.text, source.whole), Context(implicit_cluster("docker")))
+    assert (findings and [finding.rule.name for finding in findings]) == rules
