@@ -139,6 +139,23 @@ def test_one_failed_process_ends_all_the_others(work, target, failing):
         time.sleep(0.1)
 
 
+@pytest.mark.parametrize("target", ["sge", "slurm"])
+def test_a_finished_job_leaves_no_process(work, target):
+    job = job_of(work, target, framework="tensorflow", nodes=2, run="true")
+    assert played(work, job).returncode == 0
+    deadline = time.monotonic() + 20
+    while left := [each.name for each in Path("/proc").glob("[0-9]*") if works_in(each, work.root)]:
+        assert time.monotonic() < deadline, left
+        time.sleep(0.1)
+
+
+def works_in(process, folder):
+    try:
+        return f"{folder}/stand-in/".encode() in (process / "environ").read_bytes()
+    except OSError:
+        return False
+
+
 def is_running(pid):
     try:
         return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"

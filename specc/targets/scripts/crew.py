@@ -47,9 +47,12 @@ remotely() {
     exec sleep infinity 2>&-
   )
   input=$!
-  trap 'kill "$input" 2>/dev/null; wait' TERM EXIT
+  trap 'kill "$input"; wait; exit' TERM
   qrsh -inherit "${hosts[$2 % ${#hosts[@]}]}" /bin/bash -s <&3 &
   wait $!
+  local status=$?
+  kill "$input"
+  return "$status"
 }
 """
 _OF_EACH_HOST = ("HOSTNAME", "TMP", "TMPDIR", "CUDA_VISIBLE_DEVICES")
