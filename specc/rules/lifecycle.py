@@ -29,7 +29,7 @@ def restart_policies(job: Workload, context: Context) -> Iterator[Finding]:
             message = f"`{role.name}` of {job.platform.one} cannot run with `restartPolicy: {restart}`"
             fix = Replace(restart, allowed[0]) if len(allowed) == 1 else None
             yield INVALID_RESTART_POLICY.at(restart, message, f"set it to {listed(allowed)}", fix=fix)
-        elif restart == "Always" and _decides_outcome(job, role):
+        elif restart == "Always" and decides_outcome(job, role):
             message = f"`{role.name}` starts again after it has succeeded, so the job never ends"
             yield INVALID_RESTART_POLICY.at(restart, message, "write `Never` or `OnFailure`")
         pod = role.pod.template.map("spec") if role.pod.template else Map()
@@ -47,7 +47,7 @@ def restart_policies(job: Workload, context: Context) -> Iterator[Finding]:
             )
 
 
-def _decides_outcome(job: Workload, role: Role) -> bool:
+def decides_outcome(job: Workload, role: Role) -> bool:
     leads = job.with_duty(Duty.LAUNCHER, Duty.MASTER, Duty.SCHEDULER)
     return any(role is other for other in leads or job.with_duty(Duty.WORKER))
 

@@ -18,6 +18,8 @@ BAD_LAUNCHER_FLAG = Rule("bad-launcher-flag", ERROR, "The launcher does not take
 FLAG_AFTER_PROGRAM = Rule("flag-after-program", WARNING, "A launcher's flag stands among the program's arguments")
 
 _BINDING_FLAGS = ("bind-to-none", "bind-to-socket", "cpus-per-proc", "cpus-per-rank", "cpu-set", "cpu-list", "rankfile")
+_BINDING_UNITS = ("none", "hwthread", "core", "socket", "package", "numa", "board", "cpulist", "slot")
+_TYPESET_DASHES = ("\u2010", "\u2011", "\u2013", "\u2014", "\u2212")
 _HOST_AND_SLOTS = re.compile(r"[\w.-]+:[0-9]+")
 _ONLY_FOR_LAUNCHER = {
     "mpirun": {"np", "allow-run-as-root", "bind-to", "map-by", "npernode", "oversubscribe"},
@@ -86,6 +88,7 @@ def flags_are_taken(job: Workload, context: Context) -> Iterator[Finding]:
     for role, launch in job.launches():
         yield from _misspelt_flags(launch)
         yield from _malformed_hosts(launch)
+        yield from _malformed_flags(launch)
         if launch.family != "mpirun":
             continue
         # With hosts of its own, the line needs nothing from the implementation that the job declares.
@@ -116,6 +119,22 @@ def _misspelt_flags(launch: Launch) -> Iterator[Finding]:
                     yield BAD_LAUNCHER_FLAG.at(option.flag, message, f"did you mean `--{miss}`?")
 
 
+def _malformed_flags(launch: Launch) -> Iterator[Finding]:
+    flags = GRAMMARS[launch.family].flags
+    if launch.program and launch.program[0].startswith(_TYPESET_DASHES):
+        word = launch.program[0]
+        message = f"`{word}` starts with a typeset dash, so `{launch.word}` takes it for the program"
+        yield BAD_LAUNCHER_FLAG.at(word, message, "type the hyphens again")
+    for option in launch.options.given:
+        if not option.values or "=" in option.flag or not option.value.startswith("-"):
+            continue
+        # Some values are flags for another program, such as ssh.
+        hands_on = any("args" in word or "opt" in word for word in (option.name, *option.values[:-1]))
+        if not hands_on and option.name != "genv" and option.value.lstrip("-").replace("_", "-") in flags:
+            message = f"`{option.flag}` lacks a value, and takes `{option.value}` for it"
+            yield BAD_LAUNCHER_FLAG.at(option.flag, message, "give it one, or remove it")
+
+
 def _malformed_hosts(launch: Launch) -> Iterator[Finding]:
     for hosts in (each.value for each in launch.options.all("host") if each.values and launch.family != "srun"):
         if hosts.endswith(",") and launch.program and _HOST_AND_SLOTS.match(launch.program[0]):
@@ -128,6 +147,10 @@ def _malformed_hosts(launch: Launch) -> Iterator[Finding]:
 
 
 def _open_mpi_refusals(job: Workload, role: Role, launch: Launch) -> Iterator[Finding]:
+    unit = launch.options.value("bind-to")
+    # The start of a name may be enough for Open MPI.
+    if unit and unit.isalpha() and not any(name.startswith(unit.lower()) for name in _BINDING_UNITS):
+        yield BAD_LAUNCHER_FLAG.at(unit, f"Open MPI cannot bind to `{unit}`", "write `none`, `core` or `numa`")
     for framework in ("btl", "pml", "mtl", "coll", "osc"):
         if (components := launch.mca(framework)) and components.known and "^" in components.lstrip("^"):
             message = f"`^` negates the whole list of `{framework}`, so Open MPI takes it only at the start"

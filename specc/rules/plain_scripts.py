@@ -6,7 +6,7 @@ Nothing is known of its nodes, so only the checks apply that hold a launcher lin
 import re
 
 from specc.findings import Finding
-from specc.rules import commands, mpi, parallelism, programs, ranks, settings
+from specc.rules import commands, mpi, parallelism, programs, ranks, settings, shell_text
 from specc.rules.base import Check, Context
 from specc.source.shell import parse_shell
 from specc.source.tree import Scalar, scalar
@@ -25,10 +25,10 @@ _CHECKS: tuple[Check, ...] = (
     mpi.flags_come_first,
     parallelism.megatron_splits,
     parallelism.numbers_of_one_line,
-    programs.assignments,
     programs.programs_can_start,
     ranks.ranks_against_named_hosts,
     settings.settings_are_usable,
+    shell_text.shell_slips,
 )
 
 

@@ -1,10 +1,11 @@
-"""What stands where a program should: a word of the shell, a broken assignment, or something that never ends."""
+"""What stands where a program should: a word of the shell, the wrong kind of file, or something endless."""
 
 import re
 from collections.abc import Iterator
 
-from specc.findings import ERROR, Finding, Rule
+from specc.findings import ERROR, WARNING, Finding, Rule
 from specc.rules.base import Context, check
+from specc.rules.lifecycle import decides_outcome
 from specc.source.shell import Command
 from specc.wording import shortened
 from specc.workload.commands import SHELLS, behaviour_of_words
@@ -13,12 +14,12 @@ from specc.workload.launchers import PYTHON, Launch
 from specc.workload.model import Container, Role, Workload
 
 NOT_A_PROGRAM = Rule("not-a-program", ERROR, "A container or a launcher is given something that it cannot start")
-SPACED_ASSIGNMENT = Rule("spaced-assignment", ERROR, "A space before `=` keeps the shell from setting a variable")
 ENDLESS_INIT = Rule("endless-init", ERROR, "An init container never ends, so training never starts")
+JOB_NEVER_ENDS = Rule("job-never-ends", WARNING, "Something keeps running after training, and the job with it")
 
 _NEEDS_SHELL = re.compile(r"source|\.|export|cd|set|exec|[A-Za-z_]\w*=.*", re.DOTALL)
-_VARIABLE = re.compile(r"[A-Z][A-Z0-9_]+")
-_SPACED_EXPORT = re.compile(r"(?m)^[ \t]*export[ \t]+([A-Za-z_]\w*)[ \t]+=")
+_STARTS_TRAINING = re.compile(r"(python[0-9.]*|torchrun|mpirun|mpiexec|horovodrun|deepspeed|cd|export|set) ")
+_PYTHON_FILE = re.compile(r"([\w./-]*/)?[\w-]+\.py")
 _ENDLESS = re.compile(
     r"sleep inf(inity)?|tail -[fF] /dev/null|tensorboard (serve )?--logdir(?!.*--inspect).*"
     r"|jupyter[- ](lab|notebook)( --(ip|port|no-browser|allow-root).*)?|sshd( .*)? -De?( .*)?"
@@ -37,6 +38,23 @@ def programs_can_start(job: Workload, context: Context) -> Iterator[Finding]:
         for launch in role.behaviour.launches:
             if launch.program and launch.options.complete and (finding := _launched(job, role, launch)):
                 yield finding
+        for program in role.behaviour.programs:
+            if len(program.command.words) > 1 and (finding := _interpreted(program.command)):
+                yield finding
+
+
+def _interpreted(command: Command) -> Finding | None:
+    interpreter, first, *rest = command.words
+    if command.program in SHELLS and first.known:
+        if _STARTS_TRAINING.match(first):
+            message = f"without `-c`, `{interpreter}` looks for a file named `{shortened(first)}`"
+            return NOT_A_PROGRAM.at(first, message, "put `-c` before it")
+        if first.endswith(".py"):
+            return NOT_A_PROGRAM.at(first, f"`{interpreter}` reads `{first}` as shell text", "start it with `python`")
+    elif first in ("-m", "-c") and rest and PYTHON.fullmatch(command.program) and _PYTHON_FILE.fullmatch(rest[0]):
+        wanted = "the name of a module" if first == "-m" else "code"
+        return NOT_A_PROGRAM.at(rest[0], f"`{first}` takes {wanted}, and `{rest[0]}` is a file", f"remove `{first}`")
+    return None
 
 
 def _launched(job: Workload, role: Role, launch: Launch) -> Finding | None:
@@ -54,21 +72,6 @@ def _launched(job: Workload, role: Role, launch: Launch) -> Finding | None:
 
 
 @check
-def assignments(job: Workload, context: Context) -> Iterator[Finding]:
-    for role in job.roles:
-        commands = (program.command.words for program in role.behaviour.programs if not role.behaviour.syntax_error)
-        names = [each[0] for each in commands if each[1:] and each[1].startswith("=") and _VARIABLE.fullmatch(each[0])]
-        # `export` is no command to the parser, so it is found in the text.
-        for text in (job.script.text,) if job.script else role.pod.main.argv:
-            if "export" in text:
-                names += [text.part(*match.span(1)) for match in _SPACED_EXPORT.finditer(text)]
-        for name in names:
-            yield SPACED_ASSIGNMENT.at(
-                name, f"with a space before `=`, this does not set `{name}`", f"write `{name}=VALUE`"
-            )
-
-
-@check
 def init_containers_end(job: Workload, context: Context) -> Iterator[Finding]:
     for role in job.roles:
         for container in role.pod.init_containers:
@@ -81,12 +84,35 @@ def init_containers_end(job: Workload, context: Context) -> Iterator[Finding]:
                 )
 
 
+@check
+def job_ends(job: Workload, context: Context) -> Iterator[Finding]:
+    for role in job.roles:
+        programs, pod = role.behaviour.programs, role.pod
+        has_trained = any(each.launch and not each.command.background for each in programs[:-1])
+        if has_trained and _is_endless(last := programs[-1].command) and not role.behaviour.syntax_error:
+            message = f"`{last.program}` goes on after training, so the job keeps its resources"
+            yield JOB_NEVER_ENDS.at(last.words[0], message, "remove it")
+        # A TFJob ends with its main container, and in a shared namespace that one can end the others.
+        if len(pod.containers) < 2 or job.platform.framework == "tensorflow" or not decides_outcome(job, role):
+            continue
+        if pod.template is None or pod.template.map("spec").flag("shareProcessNamespace"):
+            continue
+        for command in filter(None, (_endless_command(each) for each in pod.containers if each is not pod.main)):
+            yield JOB_NEVER_ENDS.at(
+                command.words[0],
+                f"`{command.program}` never ends, and `{role.name}` succeeds only once all its containers have",
+                "move the container to `initContainers`, with `restartPolicy: Always`",
+            )
+
+
 def _endless_command(container: Container) -> Command | None:
     if not container.command or any("timeout" in word or "exit" in word for word in container.argv):
         return None
     behaviour = behaviour_of_words(container.argv, {})
-    for command in (program.command for program in behaviour.programs if not behaviour.syntax_error):
-        line = " ".join((command.program, *command.words[1:]))
-        if not (command.background or command.conditional) and _ENDLESS.fullmatch(line):
-            return command
-    return None
+    commands = (program.command for program in behaviour.programs if not behaviour.syntax_error)
+    return next(filter(_is_endless, commands), None)
+
+
+def _is_endless(command: Command) -> bool:
+    line = " ".join((command.program, *command.words[1:]))
+    return not (command.background or command.conditional) and _ENDLESS.fullmatch(line) is not None

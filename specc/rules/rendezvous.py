@@ -153,9 +153,18 @@ def _local(address: Scalar) -> Finding:
     return LOCAL_RENDEZVOUS.at(address, message, "name the first node, by an address that the others can reach")
 
 
+def _expands_on_each_node(launch: Launch) -> bool:
+    """A word that the batch shell has already worked out is the same everywhere."""
+    return launch.inside is None or all(word.known for word in launch.inside.program)
+
+
 def _meeting_place(job: Workload, role: Role, launch: Launch) -> Iterator[Finding]:
     address, backend = _address(job, role, launch), torch_setting(job, role, launch, "rdzv-backend")
     sees_all = _variables_are_known(job, role)
+    name = launch.options.value("rdzv-id")
+    if name and not name.known and "$RANDOM" in name and _expands_on_each_node(launch):
+        message = "each node draws its own `$RANDOM`, and only nodes with the same `--rdzv-id` meet"
+        yield NO_RENDEZVOUS.at(name, message, "use the job's name or number")
     if address is None and sees_all and (backend is None or backend.known):
         if job.platform.roles and not job.platform.partial_pods and not job.with_duty(Duty.MASTER):
             advice = "add a `Master`, or an `elasticPolicy`"

@@ -56,6 +56,25 @@ def _json(value: str) -> _Fault:
     return None
 
 
+def _threads(value: str) -> _Fault:
+    if re.fullmatch(r"[0-9]*\.[0-9]+|[0-9]+m", value):
+        return f"takes a whole number, not `{value}`", "write the cores of one process, at least 1"
+    return None
+
+
+def _devices(value: str) -> _Fault:
+    if value.startswith(("[", "(", "cuda:")):
+        return f"hides every GPU when it is `{value}`", "write bare numbers with commas, such as `0,1`"
+    return None
+
+
+def _backend(value: str) -> _Fault:
+    # Others can be registered, but not these, which are what the ranks talk with.
+    if value.lower() in ("nccl", "gloo", "mpi"):
+        return f"says how the nodes meet, which `{value}` does not do", "write `c10d`"
+    return None
+
+
 def _allocator(value: str) -> _Fault:
     if match := re.search(r"(?:^|,)\s*(\w+)=(\w+)", value):
         return "takes no `=` between an option and its value", f"write `{match[1]}:{match[2]}`"
@@ -71,10 +90,18 @@ _VARIABLES: dict[str, Callable[[str], _Fault]] = {
     "DMLC_INTERFACE": _interfaces,
     "NCCL_SOCKET_IFNAME": _interfaces,
     "GLOO_SOCKET_IFNAME": _interfaces,
+    "CUDA_VISIBLE_DEVICES": _devices,
+    "OMP_NUM_THREADS": _threads,
     "TF_CONFIG": _json,
     "PYTORCH_CUDA_ALLOC_CONF": _allocator,
 }
-_FLAGS = {"master-port": _port, "ssh-port": _port, "master-addr": _host, "network-interface": _interfaces}
+_FLAGS = {
+    "master-port": _port,
+    "ssh-port": _port,
+    "master-addr": _host,
+    "network-interface": _interfaces,
+    "rdzv-backend": _backend,
+}
 
 
 @check

@@ -8,6 +8,7 @@ from specc.source.files import read_source
 from specc.source.tree import scalar
 from specc.spec.project import implicit_cluster
 from tests.support.jobs import SHM, docker, job, mpijob, pytorchjob, role, rules_of, slurm, tfjob
+from tests.support.manifests import roles_of
 
 RUN = "-bind-to none python train.py"
 TENSOR, PIPELINE = "--tensor-model-parallel-size", "--pipeline-model-parallel-size"
@@ -28,11 +29,38 @@ def mounting(source, **mount):
     return {"volumeMounts": mounts, "pod": {"volumes": [SHM, {"name": "data", **source}]}}
 
 
+def with_sidecar(job, role, **pod):
+    spec = roles_of(job)[role]["template"]["spec"]
+    spec["containers"].append({"name": "board", "image": "a:1", "command": ["tensorboard", "--logdir", "/logs"]})
+    spec.update(pod)
+    return job
+
+
+def meeting(quote):
+    line = "torchrun --nnodes=2 --nproc-per-node=2 --rdzv-backend=c10d --rdzv-endpoint=a --rdzv-id=$RANDOM train.py"
+    return slurm(f"srun {'bash -c ' * bool(quote)}{quote}{line}{quote}", "--nodes=2 --gres=gpu:2")
+
+
 CLAIM = {"persistentVolumeClaim": {"claimName": "data"}}
 READ_ONLY = mounting(CLAIM, readOnly=True)
 
 WRONG = {
+    "unclosed-quote": [slurm("srun python train.py --name Bob's"), tfjob(each={"sh": 'python train.py --name "a'})],
+    "joined-commands": [
+        tfjob(each={"sh": "cd /app python train.py"}),
+        tfjob(each={"sh": "export A=1 B=2 python train.py --lr 1"}),
+        tfjob(each={"sh": "pip install deepspeed python train.py"}),
+    ],
+    "job-never-ends": [
+        pytorchjob(each={"sh": "torchrun train.py; tail -f /dev/null"}),
+        with_sidecar(mpijob(), "Launcher"),
+        with_sidecar(pytorchjob(), "Master"),
+    ],
+    "no-rendezvous": [meeting("'")],
     "not-a-program": [
+        tfjob("bash 'python train.py'"),
+        tfjob("sh train.py"),
+        tfjob("python -m train.py"),
         pytorchjob("torchrun /usr/bin/python3 train.py"),
         pytorchjob("python -m torch.distributed.run train.sh"),
         tfjob("source /opt/env.sh"),
@@ -51,6 +79,9 @@ WRONG = {
         with_init("/usr/sbin/sshd", "-De"),
     ],
     "unusable-setting": [
+        with_env(OMP_NUM_THREADS="500m"),
+        with_env(CUDA_VISIBLE_DEVICES="[0,1]"),
+        pytorchjob("torchrun --rdzv-backend=nccl --rdzv-endpoint=train-master-0 train.py"),
         with_env(GLOO_SOCKET_IFNAME="192.168.1.4"),
         with_env(PYTORCH_CUDA_ALLOC_CONF="expandable_segments=True"),
         mpijob(f"mpirun -np 4 -x NCCL_SOCKET_IFNAME=10.0.0.0/8 {RUN}"),
@@ -70,6 +101,9 @@ WRONG = {
         slurm("torchrun --nnodes=1 --node-rank=1 --nproc-per-node=2 train.py", ONE_NODE),
     ],
     "bad-launcher-flag": [
+        mpijob(f"mpirun \u2013np 4 {RUN}"),
+        mpijob(f"mpirun -np 4 -mca btl {RUN}"),
+        mpijob("mpirun -np 4 -bind-to nothing python train.py"),
         mpijob(f"mpirun -np 4 -mca btl self,^openib {RUN}"),
         mpijob(f"mpirun -np 4 -mca btl ^openib,^vader {RUN}"),
         docker("horovodrun -np 2 -H localhost:gpu2:2 python train.py"),
@@ -81,6 +115,16 @@ WRONG = {
     ],
 }
 RIGHT = [
+    meeting(""),
+    meeting('"'),
+    with_sidecar(mpijob(), "Worker"),
+    with_sidecar(tfjob(), "Worker"),
+    with_sidecar(mpijob(), "Launcher", shareProcessNamespace=True),
+    pytorchjob(each={"sh": "torchrun train.py || sleep infinity"}),
+    slurm("# it's fine\nsrun python train.py --name \"Bob's\""),
+    tfjob(each={"sh": 'pip install deepspeed accelerate; set -- python train.py; "$@"'}),
+    tfjob(each={"sh": "export A=1; python -m tools.train"}),
+    mpijob(f"mpirun -np 4 -mca plm_rsh_args -q {RUN}"),
     pytorchjob("torchrun --no-python python train.py"),
     pytorchjob("torchrun -m tools.sh"),
     pytorchjob("torchrun train.sh", each={"env": {"PET_NO_PYTHON": "1"}}),
