@@ -64,6 +64,8 @@ def _print_jobs(project: Project, files: Sequence[Path], target: str | None, smo
     print_findings(verdict)
     if verdict.failed():
         return 1
+    if compiler.inactive and not artifacts:
+        say("nothing to print: every job here has `active: false`")
     for position, artifact in enumerate(artifacts):
         separator = "" if position == 0 else "---\n" if artifact.path.endswith(".yaml") else "\n"
         sys.stdout.write(separator + artifact.content.decode())

@@ -2,7 +2,7 @@ import json
 
 import click
 
-from specc.cli.output import console, print_findings, with_progress
+from specc.cli.output import console, print_findings, say, with_progress
 from specc.findings import Finding
 from specc.report.topology import topology, topology_table
 from specc.rules.fit import describe_fit
@@ -39,4 +39,6 @@ def command(paths: tuple[str, ...], form: str) -> int:
         console().print(*map(topology_table, jobs), end="")
     if verdict.failed():
         print_findings(verdict)
+    elif not jobs:
+        say("there is no active job here")
     return int(verdict.failed())

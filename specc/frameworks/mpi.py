@@ -1,11 +1,12 @@
 """Chainer, Horovod and plain MPI: one launcher line starts every rank."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from specc.errors import Refusal
 from specc.frameworks.base import Framework
-from specc.frameworks.process import SHELL, process_words, required_run
+from specc.frameworks.process import SHELL, after_setup, guarded_setup, process_words, required_run
 from specc.rules.specs import CONFLICTING_SETTINGS
 from specc.source import quoting
 from specc.source.tree import Scalar, scalar, stitch
@@ -60,6 +61,14 @@ def launcher_line(spec: Spec, trainers: Sequence[RoleSpec], placement: Placement
         *extra,
         *rank_words(spec),
     ]
+
+
+def before_launcher(spec: Spec, line: Sequence[str]) -> list[str]:
+    """`setup`, then the line. Ranks start in the launcher's folder and run `setup` too, so a `cd` in it is undone."""
+    if spec.setup and not spec.workdir and re.search(r"\b(cd|pushd)\b", spec.setup):
+        steps = 'started_in="$PWD"', guarded_setup(spec.setup), 'cd "$started_in"'
+        spec = spec._replace(setup=stitch(steps, spec.setup.at, "\n"))
+    return after_setup(spec, line)
 
 
 def rank_words(spec: Spec) -> list[str]:

@@ -6,10 +6,17 @@ from specc.frameworks.base import Framework
 from specc.frameworks.process import SHELL, after_setup, own_command, required_run, words_of
 from specc.source.tree import Scalar, scalar, stitch
 from specc.spec.model import RoleSpec, Spec
-from specc.workload.launchers import PYTHON
+from specc.workload.launchers import PYTHON, TORCHRUN
 
 PYTORCH = Framework("pytorch", kind="pytorchjob", launcher="torchrun")
 PORT = 29500
+_FURTHER_FLAGS = (
+    "event-log-handler",
+    "numa-binding",
+    "signals-to-handle",
+    "duplicate-stdout-filters",
+    "shutdown-timeout",
+)
 # torchrun takes the defaults of its flags from these.
 NODE_VARIABLES = ("PET_NNODES", "PET_NPROC_PER_NODE", "PET_NODE_RANK", "PET_MASTER_ADDR", "PET_MASTER_PORT")
 
@@ -23,8 +30,12 @@ def torchrun_line(spec: Spec, role: RoleSpec, rendezvous: Sequence[str] = ()) ->
         # torchrun starts its own interpreter, which must be the one that was named.
         launcher = launcher if words[0] in ("python", "python3") else [words[0], "-m", "torch.distributed.run"]
         program: list[str] = list(words[1:])
+    elif words and (words[0].endswith(".py") or words[0] == "-m") and _is_script(words):
+        program = list(words)
     else:
         program = ["--no-python", *(words or (*SHELL, run))]
+    if any(map(_confuses_torchrun, program[1:])):
+        program.insert(int(program[0] in ("-m", "--no-python")), "--")
     nodes, processes = (scalar(str(count.value), count.at) for count in (spec.nodes, role.processes))
     return [
         *launcher,
@@ -45,6 +56,12 @@ def node_command(spec: Spec, role: RoleSpec, rendezvous: Sequence[str] = ()) -> 
     if spec.manual:
         return own_command(spec, role)
     return after_setup(spec, torchrun_line(spec, role, rendezvous))
+
+
+def _confuses_torchrun(word: str) -> bool:
+    """Its parser refuses even a program's argument, such as `--log`, that several of its own flags start with."""
+    start = word.partition("=")[0][2:].replace("_", "-")
+    return word.startswith("--") and any(flag.startswith(start) for flag in (*TORCHRUN.flags, *_FURTHER_FLAGS))
 
 
 def _is_script(arguments: Sequence[Scalar]) -> bool:

@@ -16,6 +16,7 @@ from specc.source.tree import as_data, mapping
 from specc.spec.project import Cluster
 from specc.targets.kubernetes.write_jobs import KUEUE_PRIORITY, KUEUE_QUEUE
 from specc.workload.platform import Duty
+from specc.workload.totals import training_nodes
 
 
 class Guess(NamedTuple):
@@ -63,10 +64,12 @@ def _retries(original: Original) -> int:
     # Where each role is an object of its own, they cannot start again together.
     if not limit or (len(job.roles) > 1 and len(job.documents) > 1):
         return 0
+    # Under MPI only the launcher starts again. Elsewhere the limit counts the failures of all nodes together.
+    pods = 1 if job.platform.transport else training_nodes(job) or 1
     if not job.platform.restarts_need_limit:
-        return limit
+        return -(-limit // pods)
     # These operators count restarts in place, and fail the job as they reach the limit.
-    return limit - 1 if any(role.restart == "OnFailure" for role in job.roles) else 0
+    return -(-(limit - 1) // pods) if any(role.restart == "OnFailure" for role in job.roles) else 0
 
 
 def _shared_by_pods(original: Original) -> Data:

@@ -12,7 +12,6 @@ UNMATCHED_OVERRIDE = Rule("unmatched-override", ERROR, "An override's `when` nam
 UNKNOWN_CLUSTER = Rule("unknown-cluster", ERROR, "It is not clear which cluster a job is for", fatal=True)
 UNSUITABLE_TARGET = Rule("unsuitable-target", ERROR, "The target cannot run this framework here", fatal=True)
 CONFLICTING_SETTINGS = Rule("conflicting-settings", ERROR, "Two settings exclude each other", fatal=True)
-LAUNCHER_IN_RUN = Rule("launcher-in-run", ERROR, "`run` holds a launcher, and specc adds its own", fatal=True)
 UNSUPPORTED_SETTING = Rule("unsupported-setting", ERROR, "The job would differ from what the spec asks", fatal=True)
 IGNORED_SETTING = Rule("ignored-setting", NOTE, "The target has no place for a setting; the job is the same")
 UNPINNED_GPU_MODEL = Rule("unpinned-gpu-model", NOTE, "The cluster does not say how to get this GPU model")

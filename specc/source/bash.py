@@ -31,6 +31,8 @@ class _Flow(NamedTuple):
     background: bool = False
     conditional: bool = False
     looped: bool = False
+    piped: bool = False
+    followed: bool = False
     depth: int = 0
 
 
@@ -116,11 +118,15 @@ class _Walk:
         if node.type == "function_definition":
             self.values = {}
         before = dict(self.values) if node.type in ("subshell", "command_substitution") else None
+        last = next((child for child in reversed(children) if child.is_named and child.type != "comment"), None)
         for child, following in zip(children, [*children[1:], None], strict=False):
             if child.type == "||":
                 flow = flow._replace(conditional=True)
             elif child.is_named:
-                self.visit(child, flow._replace(background=True) if following and following.type == "&" else flow)
+                own = flow._replace(background=True) if following and following.type == "&" else flow
+                if child is not last and node.type in ("pipeline", "program"):
+                    own = own._replace(piped=True) if node.type == "pipeline" else own._replace(followed=True)
+                self.visit(child, own)
         if before is not None:
             self.forget([name for name, value in self.values.items() if before.get(name) != value])
 
@@ -189,7 +195,8 @@ class _Walk:
                 groups.append([child])
         words = tuple(word for group in groups for word in self.fields(group, flow))
         if words:
-            self.commands.append(Command(words, exported, flow.background, flow.conditional, flow.looped))
+            state = flow.background, flow.conditional, flow.looped, None, flow.piped, flow.followed
+            self.commands.append(Command(words, exported, *state))
             if words[0] in _REDEFINES_ANYTHING:
                 self.values = {}
 

@@ -23,6 +23,8 @@ class Command(NamedTuple):
     conditional: bool = False  # in a branch or a function, so it may never run
     looped: bool = False
     stdin: Scalar | None = None  # its here-document
+    piped: bool = False  # into another command, whose status takes the place of its own
+    followed: bool = False  # by further statements of the script, likewise
 
     @property
     def program(self) -> str:

@@ -19,7 +19,7 @@ from specc.source.origin import locate
 from specc.source.tree import Map, Scalar, as_text, is_null, mapping, scalar
 from specc.spec.layers import Layered, merge
 from specc.spec.model import Identity
-from specc.spec.placeholders import OPENING, check_names, fill, placeholders_in
+from specc.spec.placeholders import OPENING, check_lookalikes, check_names, fill, placeholders_in
 from specc.spec.placement import clusters_for
 from specc.spec.project import SYSTEMS, Cluster, Project
 from specc.wording import suggestion
@@ -62,13 +62,14 @@ def check_structure(layered: Layered, project: Project) -> list[Finding]:
     matrix = merged.map("matrix")
     used = list(placeholders_in(merged))
     findings += check_names(used, matrix)
+    findings += check_lookalikes(merged, matrix) if matrix else ()
     findings += [BAD_PLACEHOLDER.at(text, "a matrix value cannot hold one") for _, text in placeholders_in(matrix)]
     findings += _check_overrides(merged, project)
     if (jobs := math.prod(len(matrix.texts(name)) for name in matrix)) > limits.JOBS_PER_MATRIX:
         message = f"this matrix makes {jobs:,} jobs, more than the limit of {limits.JOBS_PER_MATRIX:,}"
         findings.append(LIMIT_EXCEEDED.at(matrix, message))
     mentioned = {name for name, _ in used} | {key for entry in merged.maps("overrides") for key in entry.map("when")}
-    if not mentioned & {"name", "job"}:
+    if not findings and not mentioned & {"name", "job"}:
         findings += [
             UNUSED_MATRIX.at(
                 name, f"nothing uses `{name}`, so its jobs are all alike", f"write `${{{{ matrix.{name} }}}}`"

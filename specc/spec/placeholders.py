@@ -16,6 +16,7 @@ OPENING = "${{"
 NAMES = ("name", "job")
 DERIVED = ("nodes", "world_size", "gpus_per_node", "gpu_ids", "dollar")
 _PLACEHOLDER = re.compile(r"\$\{\{\s*([^{}\n]*?)\s*\}\}|\$\{\{")
+_LOOKALIKE = re.compile(r"(?:\$[({]|(?<![$}])\{\{) *matrix\.([-\w]+) *(?:\)|\}\}?)")
 _SHELL_KEYS = ("run", "setup")
 
 
@@ -44,6 +45,18 @@ def check_names(used: list[tuple[str, Scalar]], matrix: Map) -> Iterator[Finding
             meant = f"matrix.{name}" if name in matrix and not near_misses(name, known) else name
             advice = suggestion(meant, known) if simple else "a placeholder is a name; there are no expressions"
             yield BAD_PLACEHOLDER.at(text, f"there is no placeholder `{shortened(name)}`", advice)
+
+
+def check_lookalikes(node: Node, matrix: Map) -> Iterator[Finding]:
+    """`${matrix.lr}`, `$(matrix.lr)` and `{{ matrix.lr }}` would reach the job as they are."""
+    if isinstance(node, Scalar):
+        for match in _LOOKALIKE.finditer(node):
+            if match[1] in matrix:
+                advice = f"write `${{{{ matrix.{match[1]} }}}}`"
+                yield BAD_PLACEHOLDER.at(node.part(*match.span()), f"`{match[0]}` is not a placeholder", advice)
+    else:
+        for child in node.values() if isinstance(node, Map) else node:
+            yield from check_lookalikes(child, matrix)
 
 
 def fill(settings: Map, values: Mapping[str, str]) -> Map:
@@ -80,6 +93,13 @@ def _fill_text(text: Scalar, values: Mapping[str, str], is_shell: bool) -> Scala
         placeholder = text.part(*match.span())
         if is_shell and isinstance(value, Scalar) and value and not INERT.fullmatch(value):
             raise Refusal(_unsafe(value, placeholder))
+        if (
+            is_shell
+            and not value
+            and not (text[match.start() - 1 : match.start()] + text[match.end() : match.end() + 1]).strip()
+        ):
+            message = f"`{placeholder}` is empty here, so the word would vanish from the command"
+            raise Refusal(BAD_PLACEHOLDER.at(placeholder, message, "put it in quotes, or write `run` as a list"))
         cited = value if isinstance(value, Scalar) else scalar(value, placeholder.at)
         if match[0] == text:
             # Alone, a placeholder takes its value's type, so that a patch can hold a number.

@@ -29,7 +29,7 @@ def number_in(settings: Map, key: str, default: Number) -> Number:
 def training_role(spec: Spec, name: str, replicas: Number, own: Map | None = None) -> RoleSpec:
     """A role that gets `resources` whole. `own` is its section, if that is not `roles.<name>`."""
     own = spec.settings.map("roles", name) if own is None else own
-    _refuse_other_count(own, name, replicas, "`nodes` decides it")
+    _refuse_other_count(own, name, replicas, "`nodes` decides it", "remove `replicas`, and set `nodes`")
     resources = _resources(_inherit(spec.settings, own, "resources"))
     per_gpu = Number(1 if spec.one_process else max(resources.gpus.value, 1), resources.gpus.at)
     # A set with GPUs of its own does not take over a process count that was meant for other GPUs.
@@ -58,7 +58,7 @@ def helper_role(spec: Spec, name: str, *, single: bool, light: bool) -> RoleSpec
     own = spec.settings.map("roles", name)
     one = Number(1, spec.nodes.at)
     if single:
-        _refuse_other_count(own, name, one, "there is always one")
+        _refuse_other_count(own, name, one, "there is always one", "remove `replicas`")
     given = spec.settings.map("resources")
     inherited = mapping(given.at, {key: _capped(key, given[key], light) for key in _LIGHT if key in given})
     resources = _resources(merge(inherited, own.map("resources")) if "resources" in own else inherited)
@@ -114,12 +114,10 @@ def _inherit(settings: Map, own: Map, key: str) -> Map:
     return merge(settings.map(key), own.map(key), (key,)) if key in own else settings.map(key)
 
 
-def _refuse_other_count(own: Map, name: str, replicas: Number, reason: str) -> None:
+def _refuse_other_count(own: Map, name: str, replicas: Number, reason: str, advice: str) -> None:
     if (given := own.text("replicas")) and int(given) != replicas.value:
         message = f"`{name}` has {replicas.value}, not {given}: {reason}"
-        raise Refusal(
-            CONFLICTING_SETTINGS.at(given, message, "remove `replicas`", related=[(replicas, "decided here")])
-        )
+        raise Refusal(CONFLICTING_SETTINGS.at(given, message, advice, related=[(replicas, "decided here")]))
 
 
 def run_of(node: Node | None) -> Run | None:
@@ -160,8 +158,9 @@ def _check_resources(resources: Resources) -> Iterator[Finding]:
             if amount is not None:
                 yield from (finding for finding in check_quantity(resource, amount) if finding.rule.fatal)
     for name, amount in resources.extra.items():
-        if name in ("cpu", "memory"):
-            yield CONFLICTING_SETTINGS.at(amount, f"`{name}` has a key of its own", f"write `resources.{name}`")
+        if name in ("cpu", "memory", "nvidia.com/gpu"):
+            advice = f"write `resources.{name.rpartition('/')[2]}: {amount}`"
+            yield CONFLICTING_SETTINGS.at(amount, f"`{name}` has a key of its own", advice)
 
 
 def _amount(settings: Map, key: str) -> Amount:

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from specc.findings import Finding
 from specc.frameworks import FRAMEWORKS, mxnet, pytorch, tensorflow
-from specc.frameworks.mpi import Placement, implementation_of, launcher_line
-from specc.frameworks.process import after_setup, own_command, required_run
+from specc.frameworks.mpi import Placement, before_launcher, implementation_of, launcher_line
+from specc.frameworks.process import own_command, required_run
 from specc.rules.specs import UNSUITABLE_TARGET, UNSUPPORTED_SETTING
 from specc.source.tree import Map, scalar, stitch
 from specc.spec.model import RoleSpec, Spec
@@ -14,7 +14,7 @@ from specc.targets.base import Draft, ManifestTarget, Roles
 from specc.targets.kubernetes import lifeline
 from specc.targets.kubernetes.read_jobs import read_role, replicas_of, suffix_limit, workload_of
 from specc.targets.kubernetes.read_pods import behaviour_of
-from specc.targets.kubernetes.write_jobs import job_object
+from specc.targets.kubernetes.write_jobs import failures_allowed, job_object
 from specc.targets.kubernetes.write_pods import pod_template
 from specc.workload.counts import Count, count_in, count_or
 from specc.workload.model import Role, Workload
@@ -70,7 +70,7 @@ def _job(spec: Spec, role: RoleSpec, roles: Roles) -> Draft:
         "completionMode": "Indexed",
         "completions": role.replicas,
         "parallelism": role.replicas,
-        "backoffLimit": spec.retries,
+        "backoffLimit": failures_allowed(spec, role.replicas.value),
         "activeDeadlineSeconds": spec.timeout,
         "template": template,
     }
@@ -98,7 +98,7 @@ def _command(spec: Spec, role: RoleSpec, roles: Roles) -> list[str]:
         return pytorch.node_command(spec, role)
     if launcher == "mpirun" and not spec.manual and role.processes.value > 1:
         local = ("-host", f"localhost:{role.processes.value}") if implementation_of(spec) == "openmpi" else ()
-        return after_setup(spec, launcher_line(spec._replace(run=role.run), roles, Placement(flags=local)))
+        return before_launcher(spec, launcher_line(spec._replace(run=role.run), roles, Placement(flags=local)))
     if len(roles) == 1:
         return own_command(spec, role)
     required_run(spec, role.run, "on `job` specc wraps it, to end the other roles with the workers")

@@ -50,7 +50,7 @@ def _check(spec: Spec, roles: Roles) -> Iterator[Finding]:
 
 def _write(spec: Spec, roles: Roles) -> list[Draft]:
     launcher, worker = roles
-    restart, backoff_limit = restarts_in_place(spec)
+    restart, backoff_limit = restarts_in_place(spec, launcher.replicas.value)
     # The operator points only Open MPI at its hostfile, and writes it in Open MPI's format.
     hosts = ",".join(f"{spec.name}-worker-{index}" for index in range(worker.replicas.value))
     flags = ("-hosts", hosts) if implementation_of(spec) == "intel" else ()

@@ -63,7 +63,7 @@ def _check(spec: Spec, roles: Roles) -> Iterator[Finding]:
 
 
 def _write(spec: Spec, roles: Roles) -> list[Draft]:
-    restart, backoff_limit = restarts_in_place(spec)
+    restart, backoff_limit = restarts_in_place(spec, spec.nodes.value)
     ports = {"ports": [{"name": _PORT_NAME, "containerPort": _PORT}]}
     replicas = {}
     for role in roles:

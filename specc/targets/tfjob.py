@@ -44,7 +44,7 @@ def _roles(spec: Spec) -> Roles:
 
 
 def _write(spec: Spec, roles: Roles) -> list[Draft]:
-    restart, backoff_limit = restarts_in_place(spec)
+    restart, backoff_limit = restarts_in_place(spec, spec.nodes.value)
     ports = {"ports": [{"name": _PORT_NAME, "containerPort": PORT}]}
     replicas = {}
     for role in roles:

@@ -138,3 +138,17 @@ def test_every_pod_opts_out_of_sidecars(work, mesh, key, value):
         {key: value}
     ] * 3
     assert work.rules() == []
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"resources": {"gpu": "A100:1"}, "kubernetes": {"node_selector": {"card": "v100"}}},
+        {"queue": "a", "labels": {"kueue.x-k8s.io/queue-name": "b"}},
+        {"resources": {"extra": {"nvidia.com/gpu": 4}}},
+    ],
+)
+def test_what_has_a_key_of_its_own_cannot_be_contradicted_by_hand(work, settings):
+    work.cluster(queueing="kueue", gpus={"A100": {"labels": {"card": "a100"}}})
+    work.spec(**settings)
+    assert work.rules() == ["conflicting-settings"]

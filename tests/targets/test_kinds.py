@@ -54,6 +54,12 @@ def test_retries_are_bounded(work, target, framework, retries, role, policy, lim
     assert (roles_of(job)[role]["restartPolicy"], job["spec"]["runPolicy"]["backoffLimit"]) == (policy, limit)
 
 
+def test_a_retry_allows_for_every_node_failing_at_once(work):
+    work.spec(framework="pytorch", nodes=4, retries=2)
+    assert work.compiled()[0]["spec"]["runPolicy"]["backoffLimit"] == 9
+    assert work.compiled("--target", "job")[0]["spec"]["backoffLimit"] == 8
+
+
 @pytest.mark.parametrize(
     ("run", "line"),
     [

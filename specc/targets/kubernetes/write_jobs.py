@@ -20,13 +20,14 @@ from specc.workload.platform import Platform
 
 KUEUE_QUEUE = "kueue.x-k8s.io/queue-name"
 KUEUE_PRIORITY = "kueue.x-k8s.io/priority-class"
+_KUEUE_KEYS = {KUEUE_QUEUE: "queue", KUEUE_PRIORITY: "priority"}
 
 
 def job_object(spec: Spec, body: Draft, name: str | None = None) -> Draft:
     settings, entry = spec.settings, REGISTRY[spec.target]
     labels: Draft = dict(settings.map("labels"))
     if spec.cluster.settings.text("queueing") == "kueue":
-        labels |= {KUEUE_QUEUE: settings.text("queue"), KUEUE_PRIORITY: settings.text("priority")}
+        labels |= {label: settings[key] for label, key in _KUEUE_KEYS.items() if key in settings}
     metadata = {
         "name": name or spec.name,
         "namespace": spec.namespace,
@@ -59,10 +60,15 @@ def run_policy(spec: Spec, backoff_limit: Number, gang: int | None = None) -> Dr
     return policy
 
 
-def restarts_in_place(spec: Spec) -> tuple[str, Number]:
+def failures_allowed(spec: Spec, pods: int) -> Number:
+    """One crash takes every rank with it, and a back-off limit counts the failures of all pods together."""
+    return Number(spec.retries.value * pods, spec.retries.at)
+
+
+def restarts_in_place(spec: Spec, pods: int) -> tuple[str, Number]:
     """Restart policy and back-off limit under the Training Operator, which fails a job as restarts reach the limit."""
-    retries = spec.retries
-    return ("OnFailure", Number(retries.value + 1, retries.at)) if retries.value else ("Never", retries)
+    allowed = failures_allowed(spec, pods)
+    return ("OnFailure", Number(allowed.value + 1, allowed.at)) if allowed.value else ("Never", allowed)
 
 
 def check_for_kubernetes(spec: Spec, roles: Roles, platform: Platform) -> Iterator[Finding]:
@@ -84,8 +90,23 @@ def check_for_kubernetes(spec: Spec, roles: Roles, platform: Platform) -> Iterat
     for key in ("metadata", "spec"):
         if key in patch and not isinstance(patch[key], dict):
             yield INVALID_VALUE.at(patch.key(key), f"`{key}` must be a mapping")
+    yield from _check_contradictions(spec, roles)
     for model in {role.resources.gpu_model for role in roles if role.resources.gpu_model}:
         yield from _check_gpu_model(spec, model)
+
+
+def _check_contradictions(spec: Spec, roles: Roles) -> Iterator[Finding]:
+    """A label that specc sets from another key cannot be given another value by hand."""
+    labels = spec.settings.map("labels")
+    pairs = [(labels.text(label), spec.settings.text(key), f"`{key}`") for label, key in _KUEUE_KEYS.items()]
+    for role in roles:
+        if role.resources.gpu_model and (model := spec.cluster.gpu_model(role.resources.gpu_model)):
+            selected, why = role.kubernetes.map("node_selector"), f"`{role.resources.gpu_model}`"
+            pairs += [(selected.text(key), value, why) for key, value in model.map("labels").text_entries().items()]
+    for typed, derived, why in pairs:
+        if typed and derived and typed != derived:
+            message = f"this label is `{typed}`, but {why} makes it `{derived}`"
+            yield CONFLICTING_SETTINGS.at(typed, message, "remove the label", related=[(derived, "decided here")])
 
 
 def _check_queueing(spec: Spec, platform: Platform) -> Iterator[Finding]:

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from specc.errors import Refusal
 from specc.findings import Finding
-from specc.frameworks.mpi import Placement, implementation_of, launcher_line
-from specc.frameworks.process import after_setup, own_command
+from specc.frameworks.mpi import Placement, before_launcher, implementation_of, launcher_line
+from specc.frameworks.process import own_command
 from specc.rules.specs import IGNORED_SETTING, UNSUPPORTED_SETTING
 from specc.source.tree import Scalar
 from specc.spec.model import RoleSpec, SecretValue, Spec
@@ -30,7 +30,9 @@ def head_template(
     """The pod that runs the launcher line, after the words of `prefix`."""
     if spec.manual or head.has_own_command:
         return pod_template(spec, head, container, own_command(spec, head), args=head.args)
-    return pod_template(spec, head, container, after_setup(spec, [*prefix, *launcher_line(spec, trainers, placement)]))
+    return pod_template(
+        spec, head, container, before_launcher(spec, [*prefix, *launcher_line(spec, trainers, placement)])
+    )
 
 
 def waiting_template(
