@@ -12,12 +12,14 @@ from specc.findings import Finding
 from specc.reading import objects_in, read_objects, read_script, script_targets
 from specc.rules.base import Context
 from specc.rules.inputs import MISSING_KEY, STRAY_FILE, TEMPLATE_SKIPPED
+from specc.rules.plain_scripts import check_plain_script
 from specc.rules.registry import check_workload
 from specc.schema.check import check_settings
 from specc.selection import all_specs, cluster_named, dependents, possible_namesakes, root_for
 from specc.source.files import read_source
 from specc.source.load import load_documents
 from specc.source.origin import Source
+from specc.source.tree import scalar
 from specc.spec.project import (
     PROJECT_FILE,
     Cluster,
@@ -184,6 +186,11 @@ class Validator:
         for target in script_targets(source.text):
             cluster = self._cluster_for(project, target.platform.system)
             workloads += [(workload, cluster) for workload in read_script(source, target, cluster.settings)]
+        if not workloads:
+            context = Context(implicit_cluster("docker"))
+            if (findings := check_plain_script(scalar(source.text, source.whole), context)) is not None:
+                self.verdict.files += 1
+                self.verdict.add(findings, project)
         self.verdict.files += bool(workloads)
         for workload, cluster in workloads:
             self._check_workload(workload, Context(cluster), project)

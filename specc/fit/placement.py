@@ -210,10 +210,11 @@ class Placement:
     def _not_together(self) -> Finding:
         largest = max(self.needs, key=lambda need: (need.role.trains, need.pods))
         roles = " and ".join(map(self._all, self.needs))
+        has_helpers = not all(need.role.trains for need in self.needs)
         return TOO_FEW_NODES.at(
             largest.role.replicas,
             f"`{self.cluster.name}` has room for each role alone, but not at once for {roles}",
-            "ask for fewer nodes, or leave some CPU and memory on them for the other roles",
+            "ask for fewer nodes" + ", or leave some CPU and memory on them for the other roles" * has_helpers,
             related=[(self.cluster.settings.key("nodes"), "its nodes")],
         )
 

@@ -110,7 +110,11 @@ def _check_overrides(merged: Map, project: Project) -> Iterator[Finding]:
                 # A base may provide for matrix values that only some of its specs have.
                 inherited = key != "cluster" and locate(value).source is not locate(matrix).source
                 if value not in choices[key] and not inherited:
-                    yield UNMATCHED_OVERRIDE.at(value, f"`{key}` is never `{value}`", suggestion(value, choices[key]))
+                    yield UNMATCHED_OVERRIDE.at(
+                        value,
+                        f"`{key}` is never `{value}`",
+                        f"remove this override, or correct it: {suggestion(value, choices[key])}",
+                    )
 
 
 def variants_of(

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple, TypeAlias
 
 from specc.source.origin import Origin
-from specc.source.tree import Map, Scalar
+from specc.source.tree import Map, Scalar, scalar
 from specc.spec.project import Cluster
 from specc.workload.counts import Number
 
@@ -104,4 +104,6 @@ class Spec(NamedTuple):
 
     @property
     def namespace(self) -> Scalar | None:
-        return self.settings.text("namespace") or self.cluster.settings.text("namespace")
+        named = self.settings.text("namespace") or self.cluster.settings.text("namespace")
+        # A pushed job that named none would run again wherever its Application points next.
+        return named or (scalar("default", self.at) if self.cluster.settings.has("argocd") else None)

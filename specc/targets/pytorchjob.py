@@ -57,7 +57,7 @@ def _roles(spec: Spec) -> Roles:
 def _check(spec: Spec, roles: Roles) -> Iterator[Finding]:
     master, last = roles[0], roles[-1]
     if master.processes.value != last.processes.value:
-        message = f"the master would run {master.processes.value} processes and each worker {last.processes.value}"
+        message = f"processes would be {master.processes.value} on the master and {last.processes.value} on a worker"
         advice = "a PyTorchJob has one `nprocPerNode`: give both the same GPUs, or set `processes_per_node`"
         yield UNSUPPORTED_SETTING.at(last.processes, message, advice, related=[(master.processes, "the master's")])
 

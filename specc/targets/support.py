@@ -1,14 +1,19 @@
 """Settings that a target cannot express. None is dropped in silence."""
 
+import re
 from collections.abc import Iterator
 
 from specc.findings import Finding
 from specc.frameworks import FRAMEWORKS
+from specc.rules.commands import UNEXPANDED_VARIABLE
 from specc.rules.run import check_for_launcher, check_run
 from specc.rules.specs import CONFLICTING_SETTINGS, IGNORED_SETTING, UNSUPPORTED_SETTING
+from specc.source.tree import Scalar
 from specc.spec.model import Spec
 from specc.targets.base import Roles
 from specc.wording import listed
+
+_STARTS_IN_THE_SHELL = re.compile(r"(~|\$[A-Z_]{2,}|\$\{[A-Z_]{2,}\})(?=/)")
 
 
 def unsupported(spec: Spec, key: str, why: str, advice: str = "remove it") -> Iterator[Finding]:
@@ -46,5 +51,19 @@ def check_for_any_target(spec: Spec, roles: Roles) -> Iterator[Finding]:
             yield CONFLICTING_SETTINGS.at(settings.map("mpi").key(key), message, "put it into `run`")
     if spec.run and not spec.manual and FRAMEWORKS[spec.framework].launcher:
         yield from check_for_launcher(spec.run)
+    yield from _check_unexpanded(spec, roles)
     for run in dict.fromkeys(role.run for role in roles if role.run):
         yield from check_run(run)
+
+
+def _check_unexpanded(spec: Spec, roles: Roles) -> Iterator[Finding]:
+    """A spec's values stay text, so a path cannot start at `~` or `$SCRATCH`."""
+    typed = {"cd {}": spec.workdir} if spec.workdir else {}
+    for role in roles:
+        # Search paths have a finding of their own.
+        values = ((name, value) for name, value in role.env.items() if not name.endswith("PATH"))
+        typed |= {f"export {name}={{}}": value for name, value in values if isinstance(value, Scalar)}
+    for line, value in typed.items():
+        if match := _STARTS_IN_THE_SHELL.match(value):
+            message = f"no shell reads this value, so `{match[0]}` stays as it is"
+            yield UNEXPANDED_VARIABLE.at(value, message, f"write the whole path, or `{line.format(value)}` in `setup`")

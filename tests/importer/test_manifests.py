@@ -140,12 +140,12 @@ def test_an_elastic_job_gets_no_master(work):
     assert list(work.compiled()[0]["spec"]["pytorchReplicaSpecs"]) == ["Worker"]
 
 
-@pytest.mark.parametrize("limit", [None, 1, 4])
+@pytest.mark.parametrize("limit", [None, 1, 4, 7])
 def test_restarts_stay_as_they_were(work, limit):
     original = pytorchjob(spec={"runPolicy": {"backoffLimit": limit}})
     for each in original["spec"]["pytorchReplicaSpecs"].values():
         each["restartPolicy"] = "OnFailure"
-    assert imported(work, original)[0].get("retries") == (3 if limit == 4 else None)
+    assert imported(work, original)[0].get("retries") == {4: 2, 7: 3}.get(limit)
     spec = work.compiled()[0]["spec"]
     assert (spec["runPolicy"].get("backoffLimit"), spec["pytorchReplicaSpecs"]["Worker"]["restartPolicy"]) == (
         limit,

@@ -152,3 +152,9 @@ def test_what_has_a_key_of_its_own_cannot_be_contradicted_by_hand(work, settings
     work.cluster(queueing="kueue", gpus={"A100": {"labels": {"card": "a100"}}})
     work.spec(**settings)
     assert work.rules() == ["conflicting-settings"]
+
+
+def test_a_job_under_argo_cd_always_names_its_namespace(work):
+    work.cluster(argocd={"repo": "https://git.example.com/jobs.git"})
+    work.spec()
+    assert work.compiled()[0]["metadata"]["namespace"] == "default"

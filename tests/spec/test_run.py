@@ -62,3 +62,11 @@ def test_a_setup_that_changes_folder_does_so_once_for_each_rank(work):
     work.spec(setup="cd app", run="printenv PWD", mpi={"launcher": str(launcher)})
     command = container_of(work.compiled()[0], "Launcher")["command"]
     assert subprocess.check_output(command, text=True) == f"{work.root}/app\n"
+
+
+@pytest.mark.parametrize(
+    "settings", [{"workdir": "~/app"}, {"workdir": "$HOME/app"}, {"env": {"OUT": "${SCRATCH}/out"}}]
+)
+def test_a_path_that_only_a_shell_would_expand_is_reported(work, settings):
+    work.spec(target="slurm", **settings)
+    assert work.rules() == ["unexpanded-variable"]
