@@ -74,7 +74,7 @@ def rules():
 
 
 def commands():
-    text, parent = "", click.Context(specc, info_name="specc", terminal_width=100, max_content_width=100)
+    text, parent = "", click.Context(specc, info_name="specc", terminal_width=100, **specc.context_settings)
     for name in COMMANDS:
         command = specc.get_command(parent, name)
         text += f"\n### {name}\n\n```text\n{command.get_help(click.Context(command, parent, info_name=name))}\n```\n"

@@ -4,20 +4,19 @@ import re
 from collections.abc import Iterator
 
 from specc.findings import ERROR, WARNING, Finding, Rule
+from specc.rules.shell_text import check_quotes
 from specc.source.shell import parse_shell
 from specc.source.tree import Scalar
 from specc.wording import shortened
-from specc.workload.commands import SHELLS, behaviour_of_script, behaviour_of_words
+from specc.workload.commands import behaviour_of_script, behaviour_of_words
 
 LAUNCHER_IN_RUN = Rule("launcher-in-run", ERROR, "`run` holds a launcher, and specc adds its own", fatal=True)
-BROKEN_RUN = Rule("broken-run", ERROR, "`run` cannot start as it is written")
+BROKEN_RUN = Rule("broken-run", ERROR, "`run` cannot start as it is written", fatal=True)
 HIDDEN_FAILURE = Rule("hidden-failure", WARNING, "The job would succeed although its training failed")
 
 _MAY_LAUNCH = re.compile(r"mpirun|mpiexec|[op]rterun|horovodrun|torchrun|torch\.distributed|srun|deepspeed|accelerate")
 _STOPS_ON_ERROR = re.compile(r"\bset +(-\w+ +)*-\w*e|errexit|\$\?|\|\||\btrap\b")
 _BUILT_IN = ("cd", "source", "export", "module")
-# Quoted text, escapes and comments, and at last a quote that none of them closes.
-_QUOTING = re.compile(r"""\\.|(?<!\S)#[^\n]*|'[^']*'|"(?:[^"\\]|\\.)*"|(['"])""", re.DOTALL)
 
 
 def check_for_launcher(run: Scalar | tuple[Scalar, ...]) -> Iterator[Finding]:
@@ -43,10 +42,6 @@ def _check_words(words: tuple[Scalar, ...]) -> Iterator[Finding]:
         yield BROKEN_RUN.at(first, f"there is no program named `{shortened(first)}`", advice)
     elif first in _BUILT_IN:
         yield BROKEN_RUN.at(first, f"`{first}` is the shell's own, and not a program", advice)
-    elif "&&" in words and first.rpartition("/")[2] not in SHELLS:
-        yield BROKEN_RUN.at(
-            words[words.index("&&")], f"`&&` would be an argument of `{first}`", advice, severity=WARNING
-        )
 
 
 def _check_text(text: Scalar) -> Iterator[Finding]:
@@ -54,10 +49,7 @@ def _check_text(text: Scalar) -> Iterator[Finding]:
         return
     script = parse_shell(text)
     if script.syntax_error is not None:
-        # The parser stumbles over some sound Bash too, so only a quote that plainly stays open is reported.
-        opened = next((match for match in _QUOTING.finditer(text) if match[1]), None)
-        if opened and not re.search(r"<<|\$[('{]", text):
-            yield BROKEN_RUN.at(text.part(*opened.span()), "this quote is never closed", "close it")
+        yield from check_quotes(text)
         return
     programs = behaviour_of_script(script, {}).programs
     training = next((each for each in reversed(programs) if each.is_python or each.launch), None)

@@ -51,9 +51,8 @@ def shell_slips(job: Workload, context: Context) -> Iterator[Finding]:
                 elif first in ("cd", "set", "pip", "pip3", "mkdir") and "--" not in rest:
                     swallowed += _training_among(rest)
         elif not names:
-            for quote in filter(None, map(_unclosed_quote, _texts(job, role))):
-                message = "the shell finds no end to a quote, here or before, and stops"
-                yield UNCLOSED_QUOTE.at(quote, message, "close it, or put a backslash before it")
+            for text in _texts(job, role):
+                yield from check_quotes(text)
         for name in names:
             message = f"with a space before `=`, this does not set `{name}`"
             yield SPACED_ASSIGNMENT.at(name, message, f"write `{name}=VALUE`")
@@ -64,6 +63,13 @@ def shell_slips(job: Workload, context: Context) -> Iterator[Finding]:
 def _training_among(words: list[Scalar]) -> list[Scalar]:
     last_file = max((position for position, word in enumerate(words) if word.endswith(".py")), default=0)
     return [word for word in words[:last_file] if _STARTER.fullmatch(word)][-1:]
+
+
+def check_quotes(text: Scalar) -> Iterator[Finding]:
+    """For text that the parser could not read."""
+    if quote := _unclosed_quote(text):
+        message = "the shell finds no end to a quote, here or before, and stops"
+        yield UNCLOSED_QUOTE.at(quote, message, "close it, or put a backslash before it")
 
 
 def _unclosed_quote(text: Scalar) -> Scalar | None:

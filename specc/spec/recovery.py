@@ -35,7 +35,9 @@ def recovered(settings: Map, faults: Sequence[Finding], state: Recovery) -> tupl
             outcomes.append(isinstance(fault.fix, Replace))
             return scalar(fault.fix.new, node.at) if isinstance(fault.fix, Replace) else None
         if isinstance(node, Seq):
-            return sequence(node.at, (item for item in map(corrected, node) if item is not None))
+            # Without one of its words, a list would mean something else.
+            items = list(map(corrected, node))
+            return None if None in items else sequence(node.at, items)
         if isinstance(node, Map):
             entries = ((corrected(node.key(key)), corrected(value)) for key, value in node.items())
             return mapping(node.at, (entry for entry in entries if None not in entry))

@@ -30,7 +30,9 @@ def jobs(draw):
         "timeout": st.just("36h"),
         "workdir": st.just("/work/my job"),
         "env": st.just({"RATE": "1.10", "KEY": {"secret": "keys", "key": "one"}}),
-        "run": st.sampled_from(["python -m train", "cd src && python train.py | tee log", ["python", "a b.py"]]),
+        "run": st.sampled_from(
+            ["python -m train", "set -o pipefail; cd src && python train.py | tee log", ["python", "a b.py"]]
+        ),
     }
     if helper := {"mxnet": "server", "tensorflow": "ps"}.get(framework):
         optional["roles"] = st.integers(1, 3).map(lambda count: {helper: {"replicas": count}})

@@ -18,7 +18,7 @@ from tests.support.manifests import container_of, line_of
         ("python prepare.py\npython train.py\n# the end\n", []),
         ("yes | python train.py", []),
         ("python train.py; status=$?; sync; exit $status", []),
-        ("python train.py --name 'a b", ["broken-run"]),
+        ("python train.py --name 'a b", ["unclosed-quote"]),
         ("python train.py  # it's fine", []),
         (["python train.py --lr 1"], ["broken-run"]),
         (["cd", "/app", "&&", "python", "train.py"], ["broken-run"]),
