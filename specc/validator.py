@@ -16,7 +16,7 @@ from specc.rules.plain_scripts import check_plain_script
 from specc.rules.registry import check_workload
 from specc.schema.check import check_settings
 from specc.selection import all_specs, cluster_named, dependents, possible_namesakes, root_for
-from specc.source.files import read_source
+from specc.source.files import read_source, shown
 from specc.source.load import load_documents
 from specc.source.origin import Source
 from specc.source.tree import scalar
@@ -54,6 +54,7 @@ class Validator:
         self.further = further
         self.progress = progress
         self._specs: dict[Path, list[Path]] = {}  # by the project's root
+        self._possible_bases: dict[Path, list[Path]] = {}
         self._project_at = cache(self._load)
         self._root_above = cache(root_for)
 
@@ -119,9 +120,9 @@ class Validator:
         try:
             source = read_source(path)
         except Refusal as refusal:
-            if in_specs or sniffing.is_ours_though_unreadable(path, refusal.findings[0], is_named):
+            if sniffing.is_ours_though_unreadable(path, refusal.findings[0], is_named or in_specs):
                 raise
-            return
+            source = Source(shown(path), "")
         if not has_spec_suffix(path):
             if not self._check_script(source, project) and in_specs:
                 message = "this file is not compiled: a spec's name ends in `.yaml`, `.yml` or `.json`"
@@ -131,11 +132,13 @@ class Validator:
         elif sniffing.holds_a_job(source.text):
             self._check_manifests(source, project)
         elif sniffing.may_be_a_base(source.text):
-            self._specs.setdefault(project.root, []).extend(dependents(project, [path]))
+            self._specs.setdefault(project.root, [])
+            self._possible_bases.setdefault(project.root, []).append(path)
 
     def _check_specs(self, project: Project, files: list[Path]) -> None:
         compiler = Compiler(project, self.verdict, cluster=self._chosen(project))
-        specs = list(dict.fromkeys([*(path for path in files if not is_base(path)), *dependents(project, files)]))
+        extending = dependents(project, [*files, *self._possible_bases.get(project.root, ())])
+        specs = list(dict.fromkeys([*(path for path in files if not is_base(path)), *extending]))
         for path in self.progress(specs):
             self._compile(compiler, path)
         for base in files:

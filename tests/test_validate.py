@@ -45,6 +45,18 @@ def test_a_spec_with_a_misspelt_suffix_gets_a_note(work):
     assert work.rules(notes=True) == work.rules(".", notes=True) == ["stray-file"]
 
 
+def test_a_picture_under_specs_is_no_error(work):
+    work.spec(resources={"cpu": 1, "memory": "1Gi"})
+    work.write("specs/loss.png", b"\x89PNG\r\n\xff")
+    assert work.rules(notes=True) == ["stray-file"]
+
+
+def test_a_base_outside_specs_stands_for_its_specs(work):
+    work.write("common/sizes.yaml", "resources: {gpu: 2}\n")
+    work.spec(extends="../common/sizes.yaml", expect={"gpus": 1})
+    assert work.rules("common/sizes.yaml") == ["unexpected-total"]
+
+
 def test_a_spec_is_recognised_outside_specs(work):
     work.spec("elsewhere/a.yaml", nodez=2)
     assert work.rules("elsewhere") == ["unknown-key"]

@@ -108,10 +108,7 @@ def environment_for(framework: str, *, gpu: bool = False, progress: Progress = _
         here, fitting = f"{platform.system()} {platform.machine()}", " or ".join(recipe.machines)
         raise Unusable(f"the `{framework}` environment is for Linux on {fitting}, not {here}: run it there, {_OWN_WAY}")
     pins = recipe.pins_for(gpu)
-    contents = [*_requirements(pins), *(recipe.build[:2] if recipe.build else ())]
-    folder = (
-        cache_folder() / "environments" / f"{framework}-{hashlib.sha256(' '.join(contents).encode()).hexdigest()[:8]}"
-    )
+    folder = _folder_of(framework, pins)
     if not _is_ready(folder):
         try:
             with _locked(folder, progress):
@@ -120,6 +117,16 @@ def environment_for(framework: str, *, gpu: bool = False, progress: Progress = _
         except OSError as error:
             raise Unusable(f"cannot make {folder}: {error.strerror}; SPECC_CACHE_DIR names another place") from None
     return _environment_in(folder)
+
+
+def is_made(framework: str) -> bool:
+    return _is_ready(_folder_of(framework, RECIPES[framework].pins_for(gpu=False)))
+
+
+def _folder_of(framework: str, pins: Sequence[Path]) -> Path:
+    build = RECIPES[framework].build
+    contents = " ".join([*_requirements(pins), *(build[:2] if build else ())])
+    return cache_folder() / "environments" / f"{framework}-{hashlib.sha256(contents.encode()).hexdigest()[:8]}"
 
 
 def own_environment(python: str) -> Environment:

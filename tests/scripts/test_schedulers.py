@@ -5,8 +5,8 @@ import re
 import pytest
 
 from specc.compiler import compile_spec
-from specc.smoke.environments import environment_for
 from specc.smoke.twin import twin_of
+from tests.support import needs
 from tests.support.scripts import AWKWARD, FRAMEWORKS, REPORT, job_of, reports, script_of
 
 SCHEDULERS = ("sge", "slurm")
@@ -42,7 +42,7 @@ def test_the_scheduler_finds_a_place_for_every_framework(request, work, target, 
 def test_a_submitted_script_trains(request, work, target, framework, shape):
     scheduler = request.getfixturevalue(target)
     job, _ = compile_spec(twin_of(job_of(work, target, framework=framework, env={"RATE": "1.10"}, **shape).spec))
-    variables = environment_for(framework).variables | ON_ONE_HOST
+    variables = needs.framework(framework).variables | ON_ONE_HOST
     outcome = scheduler.submit(work.write("run/job.sh", job.text.encode()), variables)
     assert outcome.status == 0, outcome.log
     assert len(set(re.findall(r"rank (\d+) of 2 passed", outcome.log))) == 2
@@ -51,7 +51,7 @@ def test_a_submitted_script_trains(request, work, target, framework, shape):
 def test_srun_starts_mpi_ranks_where_the_site_says_so(work, slurm):
     spec = job_of(work, "slurm", {"slurm": {"launcher": "srun"}}, framework="chainer", processes_per_node=2).spec
     script = work.write("run/job.sh", compile_spec(twin_of(spec))[0].text.encode())
-    outcome = slurm.submit(script, environment_for("chainer").variables | ON_ONE_HOST)
+    outcome = slurm.submit(script, needs.framework("chainer").variables | ON_ONE_HOST)
     assert (outcome.status, outcome.log.count("of 2 passed")) == (0, 2), outcome.log
 
 
@@ -69,7 +69,7 @@ def test_srun_starts_mpi_ranks_where_the_site_says_so(work, slurm):
 def test_awkward_text_and_a_secret_reach_every_process(request, work, target, site, shape, processes):
     env = {"GIVEN": "".join(AWKWARD), "REPORTS": str(work.root), "TOKEN": {"secret": "hub", "key": "token"}}
     script = script_of(work, target, site, run=[*REPORT, *AWKWARD], env=env, **shape)
-    launchers = environment_for("pytorch" if shape["framework"] == "pytorch" else "mpi")
+    launchers = needs.framework("pytorch" if shape["framework"] == "pytorch" else "mpi")
     outcome = request.getfixturevalue(target).submit(script, launchers.variables | {"TOKEN": "it's $a"})
     assert outcome.status == 0, outcome.log
     found = [(each["arguments"], each["env"]["GIVEN"], each["env"]["TOKEN"]) for each in reports(work.root)]

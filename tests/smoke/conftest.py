@@ -9,13 +9,12 @@ import pytest
 from specc.cli.output import console
 from specc.cli.smoke import active_variants
 from specc.compiler import Compiler
-from specc.errors import Unusable
 from specc.selection import project_of
 from specc.smoke import report, runner
-from specc.smoke.environments import environment_for
 from specc.smoke.processes import private_network
 from specc.smoke.trial import Options, trial_of
 from specc.verdict import Verdict
+from tests.support import needs
 
 # Generous, for a busy machine: a run that goes well never waits for it.
 PATIENCE = 240
@@ -29,10 +28,7 @@ class Smoke:
         self._isolate = isolate
 
     def spec(self, framework, **settings):
-        try:
-            self.environment = environment_for(framework)
-        except Unusable as error:
-            pytest.skip(str(error))
+        self.environment = needs.framework(framework)
         self._isolate()
         self.path = self.work.spec(framework=framework, **settings)
 

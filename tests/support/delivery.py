@@ -53,7 +53,9 @@ class ArgoCd:
             del self.applied[path]
         created = [path for path in wanted if self.server.request("GET", path)[0] == 404]
         for path in created:
-            status, answer = self.server.request("POST", f"{path.rpartition('/')[0]}?fieldValidation=Strict", wanted[path])
+            status, answer = self.server.request(
+                "POST", f"{path.rpartition('/')[0]}?fieldValidation=Strict", wanted[path]
+            )
             assert status == 201, answer
             self.applied[path] = wanted[path]
         assert wanted.items() <= self.applied.items(), "a job changed under its name"

@@ -6,12 +6,21 @@ from pathlib import Path
 
 import pytest
 
+from specc.smoke.environments import environment_for, is_made
+
 REPOSITORY = Path(__file__).parent.parent.parent
 
 
 def program(name, package):
     """The path of a program; `package` says where to get it."""
     return shutil.which(name) or pytest.skip(f"`{name}` is not on PATH: install {package}")
+
+
+def framework(name):
+    """Its environment. Making them all takes minutes and gigabytes, so no test does that unasked."""
+    if not is_made(name):
+        pytest.skip(f"the {name} environment is not made: run `make environments`")
+    return environment_for(name)
 
 
 def folder(variable, holding):
