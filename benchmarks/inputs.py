@@ -59,3 +59,19 @@ def write_chart(manifest, folder, count):
     jobs = [{"name": f"job-{number:05}", "seed": number, "nodes": 2 + number % 7} for number in range(count)]
     (folder / "values.yaml").write_text(yaml.safe_dump({"jobs": jobs}))
     return folder
+
+
+def beyond_the_limits():
+    """For each limit, the files of a project that is beyond it. The spec is `a.yaml`."""
+    spec = SPEC.format(number=0, framework="horovod", nodes=2, gpus=1)
+    aliases = "a0: &a0 x\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n" for n in range(1, 60))
+    bases = {f"_{n}.yaml": f"extends: _{n + 1}.yaml\n" for n in range(1000)}
+    return {
+        "file size": {"a.yaml": spec + "#" * 200_000_000},
+        "nesting": {"a.yaml": "a: " + "[" * 1_000_000},
+        "values": {"a.yaml": "a: [" + "1," * 1_000_000 + "]"},
+        "aliases": {"a.yaml": aliases},
+        "`extends`": {"a.yaml": spec + "extends: _0.yaml\n", **bases},
+        "matrix": {"a.yaml": spec + "matrix:\n" + "".join(f"  m{n}: [1, 2]\n" for n in range(100))},
+        "nodes": {"a.yaml": spec.replace("nodes: 2", "nodes: 999999999")},
+    }

@@ -35,12 +35,12 @@ class Cost(NamedTuple):
         return f"{self.seconds:.2f} s, {self.megabytes:.0f} MB"
 
 
-def once(command, folder):
+def once(command, folder, expected=0):
     # Every compile starts from nothing.
     shutil.rmtree(folder / "generated", ignore_errors=True)
     answer = subprocess.check_output([sys.executable, "-S", "-c", MEASURE, *map(str, command)], cwd=folder, text=True)
     status, seconds, kibibytes = answer.split()
-    if status != "0":
+    if os.waitstatus_to_exitcode(int(status)) != expected:
         sys.exit(f"{' '.join(map(str, command[:3]))} failed in {folder}")
     return Cost(float(seconds), int(kibibytes) * 1024 / 1e6)
 
@@ -59,6 +59,16 @@ def compare(work, ours, peer_name, theirs):
 def compiled(project, destination):
     subprocess.run([*SPECC, "compile"], cwd=project, check=True, capture_output=True)
     return Path(shutil.move(project / "generated" / "kubernetes", destination))
+
+
+def refusals(scratch):
+    print("\n| Input beyond the limit on | Refused in |\n|---|---|")
+    for number, (limit, files) in enumerate(inputs.beyond_the_limits().items()):
+        specs = scratch / f"limit-{number}" / "specs"
+        specs.mkdir(parents=True)
+        for name, text in files.items():
+            (specs / name).write_text(text)
+        print(f"| {limit} | {once([*SPECC, 'validate', 'specs/a.yaml'], specs.parent, expected=1)} |")
 
 
 def main(scratch):
@@ -90,3 +100,4 @@ def main(scratch):
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory(prefix="specc-bench-") as folder:
         main(Path(folder))
+        refusals(Path(folder))

@@ -3,7 +3,8 @@
 FILE_BYTES = 2 * 1024 * 1024
 NESTING_DEPTH = 64
 VALUES_PER_FILE = 250_000  # counted after aliases are expanded
-EXPANDED_CHARACTERS = 8 * 1024 * 1024
+EXPANDED_CHARACTERS = 4 * 1024 * 1024  # with aliases, and again with placeholders, filled in
+KEYS_PER_MAPPING = 1_000
 SHELL_CHARACTERS = 256 * 1024
 EXTENDS_DEPTH = 16
 JOBS_PER_MATRIX = 10_000

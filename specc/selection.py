@@ -2,6 +2,7 @@
 
 import os
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -105,10 +106,15 @@ def dependents(project: Project, bases: Sequence[Path]) -> list[Path]:
 
 def possible_namesakes(project: Project, checked: Iterable[Path], names: Sequence[str]) -> list[Path]:
     """The other specs that might use one of these job names. Most can be ruled out without being parsed."""
-    prefixes = {name[:end] for name in names for end in range(1, len(name) + 1)}
+    ordered = sorted(names)
+
+    def starts_one(start: str) -> bool:
+        position = bisect_left(ordered, start)
+        return position < len(ordered) and ordered[position].startswith(start)
+
     skipped = set(checked)
     others = [path for path in project.spec_files() if path not in skipped] if names else []
-    return [path for path in others if not (name := _SIMPLE_NAME.search(_text_of(path))) or slug(name[1]) in prefixes]
+    return [path for path in others if not (name := _SIMPLE_NAME.search(_text_of(path))) or starts_one(slug(name[1]))]
 
 
 def _text_of(path: Path) -> str:

@@ -126,6 +126,9 @@ class _Builder:
             node = Seq()
             while type(closing := self.next_event()) is not yaml.SequenceEndEvent:
                 node.append(self.node(closing, None, depth + 1))
+        if len(node) > limits.KEYS_PER_MAPPING and kind is yaml.MappingStartEvent:
+            message = f"this mapping has {len(node):,} keys, more than the limit of {limits.KEYS_PER_MAPPING:,}"
+            raise Refusal(LIMIT_EXCEEDED.at(held_at or opening, message))
         node.at = held_at or getattr(next(iter(node), None), "at", opening)
         node.extent = _new_tuple(Span, (self.source, opening.start, closing.end_mark.index))
         return node

@@ -10,7 +10,7 @@ from specc.schema.check import check_settings
 from specc.source.tree import Map, Node, scalar
 from specc.spec.expand import Variant
 from specc.spec.model import RoleSpec, Spec
-from specc.spec.placeholders import DERIVED, fill, placeholders_in
+from specc.spec.placeholders import DERIVED, check_growth, fill, placeholders_in
 from specc.spec.placement import target_for
 from specc.spec.roles import number_in, run_of
 from specc.targets import load_target
@@ -31,6 +31,8 @@ def build_spec(variant: Variant, target: str | None = None) -> Spec:
         for name, text in derived:
             if name not in values:
                 raise Refusal(BAD_PLACEHOLDER.at(text, f"`{name}` is not the same on every training node"))
+        if findings := list(check_growth(derived, {name: len(value) for name, value in values.items()})):
+            raise Refusal(*findings)
         settings = fill(settings, values)
     return _spec(variant, settings, target)
 

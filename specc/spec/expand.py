@@ -19,7 +19,7 @@ from specc.source.origin import locate
 from specc.source.tree import Map, Scalar, as_text, is_null, mapping, scalar
 from specc.spec.layers import Layered, merge
 from specc.spec.model import Identity
-from specc.spec.placeholders import OPENING, check_lookalikes, check_names, fill, placeholders_in
+from specc.spec.placeholders import NAMES, OPENING, check_growth, check_lookalikes, check_names, fill, placeholders_in
 from specc.spec.placement import clusters_for
 from specc.spec.project import SYSTEMS, Cluster, Project
 from specc.wording import suggestion
@@ -62,6 +62,7 @@ def check_structure(layered: Layered, project: Project) -> list[Finding]:
     matrix = merged.map("matrix")
     used = list(placeholders_in(merged))
     findings += check_names(used, matrix)
+    findings += check_growth(used, _longest_values(merged)) if used else ()
     findings += check_lookalikes(merged, matrix) if matrix else ()
     findings += [BAD_PLACEHOLDER.at(text, "a matrix value cannot hold one") for _, text in placeholders_in(matrix)]
     findings += _check_overrides(merged, project)
@@ -78,6 +79,13 @@ def check_structure(layered: Layered, project: Project) -> list[Finding]:
             if f"matrix.{name}" not in mentioned and len(matrix.texts(name)) > 1
         ]
     return findings
+
+
+def _longest_values(merged: Map) -> dict[str, int]:
+    """The most characters that each placeholder can stand for, leaving out the derived ones."""
+    matrix, name = merged.map("matrix"), merged.text_or("name", "")
+    longest = {f"matrix.{key}": max(map(len, matrix.texts(key)), default=0) for key in matrix}
+    return longest | dict.fromkeys(NAMES, len(name) + sum(longest.values()) * max(name.count(OPENING), 1))
 
 
 def _check_empty_keys(own: Map) -> Iterator[Finding]:

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterator, Mapping
 
+from specc import limits
 from specc.errors import Refusal
 from specc.findings import Finding
+from specc.rules.inputs import LIMIT_EXCEEDED
 from specc.rules.specs import BAD_PLACEHOLDER, UNSAFE_MATRIX_VALUE
 from specc.source.load import kind_of
 from specc.source.origin import locate
@@ -57,6 +59,12 @@ def check_lookalikes(node: Node, matrix: Map) -> Iterator[Finding]:
     else:
         for child in node.values() if isinstance(node, Map) else node:
             yield from check_lookalikes(child, matrix)
+
+
+def check_growth(used: list[tuple[str, Scalar]], lengths: Mapping[str, int]) -> Iterator[Finding]:
+    if sum(lengths.get(name, 0) for name, _ in used) > limits.EXPANDED_CHARACTERS:
+        message = f"placeholders take this spec past the limit of {limits.EXPANDED_CHARACTERS // 2**20} MiB"
+        yield LIMIT_EXCEEDED.at(used[0][1], message)
 
 
 def fill(settings: Map, values: Mapping[str, str]) -> Map:

@@ -151,3 +151,19 @@ def test_a_role_can_drop_what_it_inherits(work):
     (job,) = work.compiled()
     assert pod_of(job, "Launcher").keys() == {"containers"}
     assert pod_of(job, "Worker").keys() == {"containers", "volumes", "serviceAccountName"}
+
+
+def test_the_hash_in_a_header_never_changes(work):
+    """Pushed jobs hold it. With another, every one of them would look edited after an upgrade."""
+    work.write("specs/_base.yaml", BASE)
+    work.write(
+        "specs/a.yaml",
+        """
+        extends: _base.yaml
+        name: a
+        env: {DROPPED: null, RATE: "${{ matrix.lr }}", TEXT: grüß}
+        matrix: {lr: [1.10]}
+        overrides: [{when: {matrix.lr: 1.10}, set: {nodes: 2, revision: 2}}]
+        """,
+    )
+    assert "# settings: 338925c72552b872\n" in work.specc("compile", "--stdout").stdout
