@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from specc.findings import ERROR, NOTE, WARNING, Finding, Rule
 from specc.rules.base import Context, check
+from specc.rules.directives import INVALID_DIRECTIVE
 from specc.source.tree import Scalar
-from specc.wording import counted
+from specc.wording import counted, listed
 from specc.workload.commands import Program
 from specc.workload.counts import Count, count_of
 from specc.workload.launchers import PYTHON
@@ -216,6 +217,25 @@ def requests_per_slot(job: Workload, context: Context) -> Iterator[Finding]:
         held = max(int(pool.text_or("gpu", "0").rpartition(":")[2]) for pool in pools)
         if gpus // slots.value <= held < gpus:
             yield multiplied(request, f"{gpus} GPUs", f", and the largest has {held}", f"{gpus / slots.value**2:g}")
+
+
+@check
+def parallel_environment_fits(job: Workload, context: Context) -> Iterator[Finding]:
+    request = job.script.options.last("pe") if job.script and not context.compiled else None
+    if request is None or len(request.values) != 2:
+        return
+    declared = context.cluster.settings.map("sge", "parallel_environments").text_entries()
+    name, slots = request.values
+    if not declared or not name.known or re.search(r"[*?\[]", name):
+        return
+    if name not in declared:
+        message = f"the project file lists no parallel environment `{name}`, and qsub refuses one that it lacks"
+        advice = f"use {listed(list(declared), 'or')}, or add it to `sge.parallel_environments`"
+        yield INVALID_DIRECTIVE.at(name, message, advice, severity=WARNING)
+    elif (each := count_of(declared[name]).value) and (wanted := count_of(slots).value) and wanted % each:
+        message = f"`{name}` gives each node exactly {each} slots, so a job of {wanted} never starts"
+        advice = f"ask for a multiple of {each}"
+        yield CONTRADICTORY_REQUEST.at(slots, message, advice, related=[(declared[name], "its allocation rule")])
 
 
 @check

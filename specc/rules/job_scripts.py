@@ -19,7 +19,7 @@ _RANK_VARIABLES = ("RANK", "NODE_RANK", "LOCAL_RANK", "PET_NODE_RANK", "MACHINE_
 _NODE_LIST = re.compile(r"\$\{?SLURM_(JOB_|STEP_)?NODELIST\}?(:\S+)?")
 # Slurm sets each of these only for a job that has the flag.
 _FLAG_OF = {"SLURM_GPUS_PER_NODE": "gpus-per-node", "SLURM_GPUS": "gpus", "SLURM_GPUS_PER_TASK": "gpus-per-task"}
-_FOREIGN = {"slurm": r"PBS_\w+|NSLOTS|NHOSTS|PE_HOSTFILE|LSB_\w+", "sge": r"PBS_\w+|SLURM_\w+|LSB_\w+"}
+_FOREIGN = {"slurm": r"PBS_\w+|NSLOTS|NHOSTS|PE_HOSTFILE|SGE_\w+|LSB_\w+", "sge": r"PBS_\w+|SLURM_\w+|LSB_\w+"}
 
 
 def _expanded_by_the_script(word: Scalar) -> bool:
@@ -99,7 +99,6 @@ def variables_are_set(job: Workload, context: Context) -> Iterator[Finding]:
         return
     # Without any GPU directive, the flags may come from the command line; with two kinds, the script serves both.
     asks_for_gpus = script.options.last("gres", *_FLAG_OF.values()) is not None
-    serves_several = len(set(re.findall(r"(?m)^#(SBATCH|PBS|BSUB|\$) ", script.text))) > 1
     for _, launch in job.launches():
         for value in (value for option in launch.options.given for value in option.values if not value.known):
             name = re.sub(r"^\$\{?(\w+)\}?$", r"\1", value)
@@ -110,11 +109,36 @@ def variables_are_set(job: Workload, context: Context) -> Iterator[Finding]:
                 yield UNSET_JOB_VARIABLE.at(
                     value, message, "`$SLURM_GPUS_ON_NODE` is set however the GPUs were asked for"
                 )
-            elif name != value and re.fullmatch(foreign, name) and not serves_several:
-                message = f"`{name}` belongs to another scheduler, so it is empty in a {job.platform.title}"
-                yield UNSET_JOB_VARIABLE.at(
-                    value, message, "leave the flag out: the launcher asks the scheduler itself"
-                )
+            elif name != value and re.fullmatch(foreign, name) and not _serves_several(script):
+                yield _foreign(job, value, name, "leave the flag out: the launcher asks the scheduler itself")
+
+
+@check
+def programs_get_their_variables(job: Workload, context: Context) -> Iterator[Finding]:
+    """As for a launcher's flags, but for what training is given, and the folder that it starts in."""
+    script, foreign = job.script, _FOREIGN.get(job.platform.system)
+    if script is None or foreign is None or context.compiled or _serves_several(script):
+        return
+    names = set(re.findall(rf"\$\{{?({foreign})\b", script.text))
+    # A script that sets or tests the variable knows that it may be empty.
+    names = {name for name in names if not re.search(rf"{name}(=|:?[-+?])|(\[|\btest) .*{name}", script.text)}
+    for program in job.roles[0].behaviour.programs if names else ():
+        command = program.command
+        if command.conditional or not (program.is_python or command.program == "cd"):
+            continue
+        for word in (each for each in (*command.words, *command.exported.values()) if not each.known):
+            for name in sorted(names.intersection(re.findall(r"\$\{?(\w+)", word))):
+                names.remove(name)
+                yield _foreign(job, word, name, "use this scheduler's own variable, or write the value")
+
+
+def _serves_several(script: JobScript) -> bool:
+    return len(set(re.findall(r"(?m)^#(SBATCH|PBS|BSUB|\$) ", script.text))) > 1
+
+
+def _foreign(job: Workload, word: Scalar, name: str, advice: str) -> Finding:
+    message = f"`{name}` belongs to another scheduler, so it is empty in a {job.platform.title}"
+    return UNSET_JOB_VARIABLE.at(word, message, advice)
 
 
 @check

@@ -191,3 +191,18 @@ def flags_come_first(job: Workload, context: Context) -> Iterator[Finding]:
                 if is_flag and spelling in own and not launch.options.last(flags[spelling][0]):
                     message = f"`{word}` comes after the program, so `{launch.word}` never sees it"
                     yield FLAG_AFTER_PROGRAM.at(word, message, f"move it before `{launch.program[0]}`")
+
+
+@check
+def hostfile_is_readable(job: Workload, context: Context) -> Iterator[Finding]:
+    for role, launch in job.launches():
+        path = launch.options.value("hostfile")
+        if path is None:
+            continue
+        folder, _, name = path.rpartition("/")
+        is_operators = folder == "/etc/mpi" and folder in job.platform.reserved_mounts and path.known
+        if is_operators and name != "hostfile" and not any(each.path == path for each in role.pod.main.mounts):
+            yield BAD_LAUNCHER_FLAG.at(path, f"the operator writes no hostfile `{name}`", f"write `{folder}/hostfile`")
+        elif launch.family in ("horovodrun", "deepspeed") and path in ("$PE_HOSTFILE", "${PE_HOSTFILE}"):
+            message = f"`{launch.word}` reads lines of `HOST slots=N`, and Grid Engine's file has another form"
+            yield BAD_LAUNCHER_FLAG.at(path, message, """convert it: `awk '{print $1, "slots=" $2}' "$PE_HOSTFILE"`""")

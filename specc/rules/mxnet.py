@@ -1,15 +1,16 @@
 """MXNet's scheduler, servers and kvstore, which must all agree or the job hangs."""
 
+import re
 from collections.abc import Iterator
 
-from specc.findings import ERROR, NOTE, Finding, Rule
+from specc.findings import ERROR, NOTE, WARNING, Finding, Rule
 from specc.rules.base import Context, check
 from specc.rules.rendezvous import WORLD_SIZE_MISMATCH
 from specc.rules.roles import MISSING_ROLE
 from specc.source.shell import Command
 from specc.source.tree import Scalar
-from specc.wording import counted
-from specc.workload.commands import SHELLS
+from specc.wording import counted, listed
+from specc.workload.commands import SHELLS, Program
 from specc.workload.counts import count_of, total
 from specc.workload.environment import typed_values
 from specc.workload.launchers import PYTHON
@@ -21,7 +22,10 @@ SERVER_NEVER_STARTS = Rule("server-never-starts", ERROR, "An MXNet scheduler or 
 ENTRYPOINT_MUST_SERVE = Rule("entrypoint-must-serve", NOTE, "An MXNet scheduler or server relies on the entrypoint")
 
 _KVSTORE_FLAGS = ("--kv-store", "--kvstore", "--kv_store")
-_LOCAL_STORES = ("local", "device", "nccl", "local_allreduce_cpu", "local_allreduce_device")
+# MXNet takes any other name for a local store, however it is spelt.
+_SHARED_STORE = re.compile(r"dist|horovod|byteps|\$", re.IGNORECASE)
+_COUNTS = {"worker": "DMLC_NUM_WORKER", "server": "DMLC_NUM_SERVER"}
+_NEEDED = ("DMLC_PS_ROOT_URI", "DMLC_PS_ROOT_PORT", *_COUNTS.values())
 _IDLE_PROGRAMS = frozenset({"sleep", "tail", "true", ":", "wait", "echo", "cat", "trap", "exit"})
 
 
@@ -62,7 +66,7 @@ def kvstore_matches_roles(job: Workload, context: Context) -> Iterator[Finding]:
         return
     schedulers, servers = _pods(job, Duty.SCHEDULER), _pods(job, Duty.SERVER)
     for store in _kvstores(job):
-        if store in _LOCAL_STORES and schedulers:
+        if schedulers and not _SHARED_STORE.search(store):
             message = f"with kvstore `{store}` each worker trains alone, and the scheduler waits for ever"
             yield KVSTORE_MISMATCH.at(store, message, "use `dist_sync` or `dist_device_sync`")
         elif (
@@ -99,13 +103,38 @@ def kvstore_without_operator(job: Workload, context: Context) -> Iterator[Findin
         return
     for role in job.roles:
         for program, store in role.behaviour.flag_values(*_KVSTORE_FLAGS):
-            if store.known and store.startswith("dist") and program.is_python and not _may_set_up_servers(job):
+            if not store.known or not program.is_python:
+                continue
+            if not _SHARED_STORE.search(store) and _starts_servers(program.command):
+                message = f"with kvstore `{store}` each worker of `launch.py` trains alone"
+                yield KVSTORE_MISMATCH.at(store, message, "use `dist_sync` or `dist_device_sync`")
+            elif store.startswith("dist") and (missing := _forgotten_variables(job, role, program)):
+                message = f"kvstore `{store}` stops without {listed(missing, 'and')}"
+                yield KVSTORE_MISMATCH.at(store, message, "set it for every process", severity=WARNING)
+            elif store.startswith("dist") and not _may_set_up_servers(job):
                 yield KVSTORE_MISMATCH.at(
                     store,
                     f"kvstore `{store}` needs a scheduler and a server, and nothing here sets `DMLC_*` or starts them",
                     "use `device` or `local` on one node, or start the job with MXNet's `launch.py`",
                     spec_help="use `device` or `local`, or `framework: mxnet` with `roles: {server: {replicas: 1}}`",
                 )
+
+
+def _starts_servers(command: Command) -> bool:
+    """Whether this is MXNet's `launch.py`, as opposed to another file of that name."""
+    is_named = any(word.rpartition("/")[2] == "launch.py" for word in command.words[:2])
+    return is_named and "--launcher" in command.words and not {"-n", "--num-workers"}.isdisjoint(command.words)
+
+
+def _forgotten_variables(job: Workload, role: Role, program: Program) -> list[str]:
+    """Those of a set that the file has mostly typed. With more missing, the set is kept elsewhere."""
+    given = {*role.pod.main.env, *program.command.exported}
+    missing = [name for name in _NEEDED if name not in given]
+    if len(missing) > 2 or not (role.pod.main.env_complete or job.platform.transport is Transport.SCHEDULER):
+        return []
+    texts = (job.script.text,) if job.script else role.pod.main.argv
+    reads_more = any(each.command.program in ("source", ".", "eval") for each in role.behaviour.programs)
+    return [] if reads_more else [name for name in missing if not any(name in text for text in texts)]
 
 
 def _may_set_up_servers(job: Workload) -> bool:
@@ -116,6 +145,37 @@ def _may_set_up_servers(job: Workload) -> bool:
         if hidden or any("DMLC_" in text or "launch" in text or "dmlc" in text for text in texts):
             return True
     return False
+
+
+@check
+def processes_started_by_hand(job: Workload, context: Context) -> Iterator[Finding]:
+    """A batch job on one node that starts its own scheduler is taken to start all the rest."""
+    if job.platform.framework != "mxnet" or job.platform.roles or job.platform.transport is not Transport.SCHEDULER:
+        return
+    node = job.roles[0]
+    started = [
+        each.command for each in node.behaviour.programs if each.is_python or "import mxnet" in each.command.words
+    ]
+    if node.replicas.value != 1 or node.behaviour.launches or not all(map(_has_plain_role, started)):
+        return
+    # Any other program, once it has a role, may be one more of them.
+    others = (each.command for each in node.behaviour.programs if each.command not in started)
+    if any(each.background or each.program in ("ssh", "qsub", "sbatch", "docker") for each in others):
+        return
+    roles: list[str] = [command.exported["DMLC_ROLE"] for command in started]
+    if roles.count("scheduler") != 1 or "worker" not in roles:
+        return
+    scheduler = started[roles.index("scheduler")]
+    for role, name in _COUNTS.items():
+        size, count = scheduler.exported.get(name), roles.count(role)
+        if size and count_of(size).value not in (None, count):
+            message = f"`{name}` is {size}, and the script starts {counted(count, role)}, so it hangs"
+            yield WORLD_SIZE_MISMATCH.at(size, message, f"start {size} with `DMLC_ROLE={role}`", severity=WARNING)
+
+
+def _has_plain_role(command: Command) -> bool:
+    role = command.exported.get("DMLC_ROLE")
+    return role is not None and role.known and not (command.looped or command.conditional)
 
 
 @check

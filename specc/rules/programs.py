@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from specc.findings import ERROR, WARNING, Finding, Rule
 from specc.rules.base import Context, check
 from specc.rules.lifecycle import decides_outcome
+from specc.rules.run import HIDDEN_FAILURE
 from specc.source.shell import Command
 from specc.wording import shortened
 from specc.workload.commands import SHELLS, behaviour_of_words
@@ -116,3 +117,18 @@ def _endless_command(container: Container) -> Command | None:
 def _is_endless(command: Command) -> bool:
     line = " ".join((command.program, *command.words[1:]))
     return not (command.background or command.conditional) and _ENDLESS.fullmatch(line) is not None
+
+
+@check
+def failure_reaches_the_operator(job: Workload, context: Context) -> Iterator[Finding]:
+    """A spec's `run` has a check of its own."""
+    for role in job.roles if job.documents and not context.compiled else ():
+        programs = role.behaviour.programs
+        if len(programs) < 2 or programs[-1].command.program != "tee" or not decides_outcome(job, role):
+            continue
+        training, main = programs[-2], role.pod.main
+        is_training = (training.is_python or training.launch) and not training.command.background
+        is_guarded = "SHELLOPTS" in main.env or any(re.search("pipefail|PIPESTATUS", word) for word in main.argv)
+        if is_training and training.command.piped and not is_guarded:
+            message = "a pipeline ends with its last command's status, so the job succeeds even if training fails"
+            yield HIDDEN_FAILURE.at(programs[-1].command.words[0], message, "use `bash`, with `set -o pipefail`")

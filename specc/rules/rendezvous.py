@@ -239,7 +239,9 @@ def _may_meet(role: Role) -> bool:
 
 
 def _typed_sizes(job: Workload, role: Role) -> Iterator[Finding]:
-    sizes = typed_values(job, role, "WORLD_SIZE")
+    sizes = [("WORLD_SIZE", size) for size in typed_values(job, role, "WORLD_SIZE")]
+    # With a size of 1 on its command line, each process may be meant to work alone.
+    sizes += [(flag, size) for _, flag, size in role.behaviour.flags("--world-size", "--world_size") if size != "1"]
     if (
         not sizes
         or job.elastic
@@ -250,7 +252,8 @@ def _typed_sizes(job: Workload, role: Role) -> Iterator[Finding]:
     processes = training_processes(job)
     # A program that starts a process for each GPU by itself may count either.
     allowed = (processes, training_nodes(job), (training_nodes(job) or 0) * (role.pod.gpus.value or 1))
-    for size in sizes if processes else ():
-        if size.isdigit() and count_of(size).value not in (allowed if main_launch(job) is None else allowed[:1]):
-            message = f"`WORLD_SIZE` is {size}, and the job starts {processes} processes"
+    for name, size in sizes if processes else ():
+        is_exact = name == "WORLD_SIZE" and main_launch(job) is not None
+        if size.isdigit() and count_of(size).value not in (allowed[:1] if is_exact else allowed):
+            message = f"`{name}` is {size}, and the job starts {processes} processes"
             yield WORLD_SIZE_MISMATCH.at(size, message, f"write {processes}")

@@ -45,7 +45,7 @@ WRONG = {
         mpijob("mpirun -np 3 a : -np 3 b"),
         launcher(sh=f"set -e\ncd /app\nexec /usr/bin/mpirun \\\n  -np $((NODES * 4)) {RUN}", env={"NODES": "2"}),
         launcher(f"mpirun -np $(RANKS) {RUN}", env={"RANKS": "16"}),
-        launcher(sh=f"conda run -n train timeout 1h mpirun -np 8 {RUN} 2>&1 | tee log"),
+        launcher(sh=f"set -o pipefail; conda run -n train timeout 1h mpirun -np 8 {RUN} 2>&1 | tee log"),
         mpijob("horovodrun -np 6 -H train-worker-0:2,train-worker-1:2 python train.py"),
         slurm(f"mpirun -np 8 {RUN}"),
         slurm("srun -n8 python train.py"),
