@@ -2,6 +2,8 @@
 
 import os
 import subprocess
+import tempfile
+from pathlib import Path
 
 import pytest
 
@@ -79,8 +81,14 @@ def test_qnap_gets_devices_and_the_driver_folder_of_the_day(work, engine):
     )
 
 
-def test_a_real_container_gets_its_mounts_variables_and_shared_memory(work, tmp_path_factory):
-    shim = podman_as_docker(tmp_path_factory.mktemp("pod"), "localhost/train:1")
+@pytest.fixture
+def shim():
+    # Not under pytest's folder: podman refuses a run folder whose path is longer than 50 characters.
+    with tempfile.TemporaryDirectory(dir="/tmp", ignore_cleanup_errors=True) as folder:
+        yield podman_as_docker(Path(folder), "localhost/train:1")
+
+
+def test_a_real_container_gets_its_mounts_variables_and_shared_memory(work, shim):
     work.write("data/words", "read ")
     script = 'cat words; echo "$GIVEN"; df -m /dev/shm; touch new || exit 7'
     job = job_of(

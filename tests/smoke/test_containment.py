@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -52,7 +53,11 @@ def processes_in(folder):
 def start(work, *arguments, **variables):
     env = {**os.environ, "PYTHONPATH": str(needs.REPOSITORY), **variables}
     command = [sys.executable, "-m", "specc", "smoke", *arguments]
-    return subprocess.Popen(command, cwd=work.root, env=env, stdout=subprocess.PIPE, text=True)
+    # A test run that was started in the background ignores Ctrl-C, and would hand that on.
+    as_in_a_terminal = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    return subprocess.Popen(
+        command, cwd=work.root, env=env, stdout=subprocess.PIPE, text=True, preexec_fn=as_in_a_terminal
+    )
 
 
 @pytest.mark.parametrize(
