@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -11,7 +10,7 @@ from typing import NamedTuple
 
 import inputs
 
-RUNS = int(os.environ.get("SPECC_BENCH_RUNS", "5"))
+RUNS = int(os.environ.get("SPECC_BENCH_RUNS", "7"))
 SPECC = [str(Path(sys.executable).with_name("specc"))]
 PEERS = {
     "check-jsonschema": "PyPI's check-jsonschema",
@@ -46,12 +45,12 @@ def once(command, folder, expected=0):
 
 
 def compare(work, ours, peer_name, theirs):
-    """Each side is a command and its folder. They take turns, and the median of each is kept."""
+    """Each side is a command and its folder. They take turns; noise only adds, so the best run of each counts."""
     if not shutil.which(theirs[0][0]):
         print(f"| {work} | | {peer_name}: skipped, install {PEERS[theirs[0][0]]} | | |")
         return
     runs = [(once(*ours), once(*theirs)) for _ in range(RUNS)]
-    mine, other = (Cost(*map(statistics.median, zip(*side, strict=True))) for side in zip(*runs, strict=True))
+    mine, other = (min(side) for side in zip(*runs, strict=True))
     ratios = f"{other.seconds / mine.seconds:.2f} | {other.megabytes / mine.megabytes:.2f}"
     print(f"| {work} | {mine} | {peer_name}: {other} | {ratios} |", flush=True)
 

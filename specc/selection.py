@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from specc.errors import Refusal, Unusable
+from specc.patterns import regex
 from specc.rules.specs import NO_SPECS
 from specc.source.files import read_source, shown
 from specc.source.origin import Source
@@ -26,7 +27,7 @@ from specc.spec.project import (
 )
 from specc.wording import suggestion
 
-_SIMPLE_NAME = re.compile(r"^name: +([A-Za-z0-9][-\w.]*) *(?:#.*)?\r?$", re.MULTILINE)
+_SIMPLE_NAME = regex(r"^name: +([A-Za-z0-9][-\w.]*) *(?:#.*)?\r?$", re.MULTILINE)
 
 
 def absolute(path: str | Path) -> Path:

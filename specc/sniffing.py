@@ -4,13 +4,14 @@ import re
 from pathlib import Path
 
 from specc.findings import Finding
+from specc.patterns import regex
 from specc.reading import KINDS
 from specc.rules.inputs import LIMIT_EXCEEDED
 from specc.source.origin import Source, Span
 from specc.source.tree import Map, Node, Scalar
 
 SCRIPT_SUFFIXES = (".sh", ".bash", ".sbatch", ".slurm", ".sge", ".qsub", ".job", ".sub", ".batch")
-_KIND = re.compile(rf"""kind["']?[\s\u00a0]*:[\s\u00a0]*["'\u201c]?({"|".join(sorted(KINDS))})\b""")
+_KIND = regex(rf"""kind["']?[\s\u00a0]*:[\s\u00a0]*["'\u201c]?({"|".join(sorted(KINDS))})\b""")
 _TRAINING = r"torchrun|torch\.distributed|mpirun|mpiexec|horovodrun|deepspeed|gpu|DMLC_ROLE|TF_CONFIG|specc\.io/"
 _TOP_LEVEL = r"""(?m)(?:^|[{,]\s*)["']?"""
 _SPEC_SIGNS = (
@@ -18,7 +19,7 @@ _SPEC_SIGNS = (
     r"""version["']?\s*:\s*["']?1["']?[ \t]*(\r?$|[,#}])""",
     r"""(name|run|image|nodes)["']?\s*:""",
 )
-_TEMPLATE = re.compile(r"(?<!\$)\{\{[^\n]{0,200}?\}\}|\{%[^\n]{0,200}?%\}|\$\{[A-Z_]\w*\}|\$[A-Z_][A-Z0-9_]+\b")
+_TEMPLATE = regex(r"(?<!\$)\{\{[^\n]{0,200}?\}\}|\{%[^\n]{0,200}?%\}|\$\{[A-Z_]\w*\}|\$[A-Z_][A-Z0-9_]+\b")
 # Braces in these belong to the user's program, or to a tool that reads annotations.
 _FREE_TEXT = ("command", "args", "value", "annotations", "data")
 _HEAD = 64 * 1024

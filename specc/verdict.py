@@ -1,15 +1,15 @@
 """Collects a run's findings: each once, with the project's severities, and without those that were silenced."""
 
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from specc.errors import Refusal
 from specc.findings import ERROR, WARNING, Finding, Severity
+from specc.patterns import regex
 from specc.source.origin import Span
 from specc.spec.project import Project
 
-_IGNORE = re.compile(r"#\s*specc:\s*ignore\[([^\]]*)\]")
+_IGNORE = regex(r"#\s*specc:\s*ignore\[([^\]]*)\]")
 
 
 class Verdict:

@@ -1,4 +1,3 @@
-import re
 import sys
 from pathlib import Path
 
@@ -7,10 +6,11 @@ import click
 from specc.cli.connection import connection_options
 from specc.cli.output import say
 from specc.errors import Refusal, Unusable
+from specc.patterns import regex
 from specc.selection import project_of
 from specc.spec.project import Cluster
 
-_LABEL = re.compile(r"[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?")
+_LABEL = regex(r"[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?")
 
 
 @click.command("cluster")

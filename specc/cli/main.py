@@ -80,6 +80,8 @@ def run() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    # Trees hold no cycles, so frequent collections would only rescan them.
+    # Trees hold no cycles, so frequent collections would only rescan them, and so would the last one, at exit.
     gc.set_threshold(200_000, 50, 50)
-    sys.exit(main())
+    status = main()
+    gc.freeze()
+    sys.exit(status)

@@ -1,6 +1,5 @@
 """Findings for a person: the place, the source line underlined, and what to write instead."""
 
-import re
 import unicodedata
 from collections.abc import Iterator
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 import click
 
 from specc.findings import ERROR, NOTE, WARNING, Finding
+from specc.patterns import regex
 from specc.source.origin import Span
 from specc.verdict import Verdict
 from specc.wording import counted
@@ -15,7 +15,7 @@ from specc.wording import counted
 _COLOURS = {ERROR: "red", WARNING: "yellow", NOTE: "cyan"}
 _WIDTH = 110
 # A file must not be able to steer the terminal, or a CI runner that reads the log.
-_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_UNPRINTABLE = regex(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
 
 def printable(text: str) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from specc.findings import ERROR, Finding, Rule
+from specc.patterns import regex
 from specc.source.edits import Replace
 from specc.source.tree import Scalar
 from specc.wording import shortened
@@ -13,8 +14,8 @@ INVALID_QUANTITY = Rule("invalid-quantity", ERROR, "A size is not a Kubernetes q
 TINY_MEMORY = Rule("tiny-memory", ERROR, "A size lacks its unit, or has `m` for `Mi`", fatal=True)
 
 _BYTES = ("memory", "ephemeral-storage")
-_WITH_UNIT = re.compile(r"([0-9]+(?:\.[0-9]+)?) ?([kmgt])(i?)b?", re.IGNORECASE)
-_CORES = re.compile(r"([0-9]+(?:\.[0-9]+)?) ?(?:cores?|v?cpus?)", re.IGNORECASE)
+_WITH_UNIT = regex(r"([0-9]+(?:\.[0-9]+)?) ?([kmgt])(i?)b?", re.IGNORECASE)
+_CORES = regex(r"([0-9]+(?:\.[0-9]+)?) ?(?:cores?|v?cpus?)", re.IGNORECASE)
 
 
 def check_quantity(resource: str, amount: Scalar) -> Iterator[Finding]:

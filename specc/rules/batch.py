@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from specc.findings import ERROR, NOTE, WARNING, Finding, Rule
+from specc.patterns import regex
 from specc.rules.base import Context, check
 from specc.rules.directives import INVALID_DIRECTIVE
 from specc.source.tree import Scalar
@@ -36,7 +37,7 @@ _STAYS_HERE = frozenset(
     "printf pushd pwd rm scontrol sed set shuf sleep sort source spack tail tar tee test touch tr trap true ulimit "
     "umask uniq unset unzip wait wc which whoami".split()
 )
-_MAY_SPREAD = re.compile(
+_MAY_SPREAD = regex(
     r"launch|submit|spawn|(?<![a-z])(mpi|ray|dask|ssh|srun|slurm)|host(s|file)|machinefile|nodelist", re.IGNORECASE
 )
 _BEYOND_ANY_NODE = 4096 * GIBIBYTE

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from specc.findings import ERROR, WARNING, Finding, Rule
+from specc.patterns import regex
 from specc.rules.base import Context, check
 from specc.source.edits import Replace
 from specc.source.tree import Scalar
@@ -17,11 +18,11 @@ BROKEN_CONTINUATION = Rule("broken-continuation", ERROR, "A command of several l
 TRAINING_NOT_AWAITED = Rule("training-not-awaited", ERROR, "The script ends while training runs in the background")
 
 _OPERATORS = frozenset({"&&", "||", "|", ">", ">>", "2>&1"})
-_FLAG = re.compile(r"--?[A-Za-z][-\w]*(=.*)?", re.DOTALL)
-_FLAG_AND_VALUE = re.compile(r"--[a-z][-\w]* +[^ =]+( +--?[a-z].*)?")
-_SHELL_REFERENCE = re.compile(r"(?:[-\w]+=)?(\$([A-Z_][A-Z0-9_]+)|\$\{([A-Z_][A-Z0-9_]+)\})(?:[/:][\w/.:-]*)?")
-_KUBELET_REFERENCE = re.compile(r"\$\(([A-Z_][A-Z0-9_]+)\)")
-_SET_BY_OTHERS = re.compile(r"KUBERNETES_.*|.*_SERVICE_(HOST|PORT).*|JOB_COMPLETION_INDEX|PET_.*|PYTHONUNBUFFERED")
+_FLAG = regex(r"--?[A-Za-z][-\w]*(=.*)?", re.DOTALL)
+_FLAG_AND_VALUE = regex(r"--[a-z][-\w]* +[^ =]+( +--?[a-z].*)?")
+_SHELL_REFERENCE = regex(r"(?:[-\w]+=)?(\$([A-Z_][A-Z0-9_]+)|\$\{([A-Z_][A-Z0-9_]+)\})(?:[/:][\w/.:-]*)?")
+_KUBELET_REFERENCE = regex(r"\$\(([A-Z_][A-Z0-9_]+)\)")
+_SET_BY_OTHERS = regex(r"KUBERNETES_.*|.*_SERVICE_(HOST|PORT).*|JOB_COMPLETION_INDEX|PET_.*|PYTHONUNBUFFERED")
 
 
 def _has_shell(container: Container) -> bool:

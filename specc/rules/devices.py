@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from specc.findings import ERROR, WARNING, Finding, Rule
+from specc.patterns import regex
 from specc.rules.base import Context, check
 from specc.rules.gpus import DEVICE_LISTS, GPU_COUNTS, IDLE_GPUS, RANKS_EXCEED_GPUS
 from specc.source.tree import Scalar, scalar
@@ -19,10 +20,10 @@ MISSING_GPU = Rule("missing-gpu", WARNING, "A process that is meant to train on 
 OTHERS_GPUS = Rule("others-gpus", WARNING, "A variable overrides the scheduler's choice of GPUs")
 UNGRANTED_DEVICE = Rule("ungranted-device", ERROR, "The command names a GPU that the job is not given")
 
-_ID_LIST = re.compile(r"[0-9]{1,4}(,[0-9]{1,4})*")
+_ID_LIST = regex(r"[0-9]{1,4}(,[0-9]{1,4})*")
 _DEVICE_FLAGS = ("--device", "--accelerator", "--backend", "--dist-backend", "--dist_backend", "--communicator")
 _GPU_SWITCHES = ("--cuda", "--gpu", "--use-gpu", "--use_gpu", "--use-cuda", "--use_cuda")
-_NEEDS_GPU = re.compile(r"cuda(:[0-9]+)?|gpu|nccl|pure_nccl")
+_NEEDS_GPU = regex(r"cuda(:[0-9]+)?|gpu|nccl|pure_nccl")
 
 
 @check

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from specc.findings import ERROR, NOTE, WARNING, Finding, Rule
+from specc.patterns import regex
 from specc.rules.base import Context, check
 from specc.source.edits import Replace
 from specc.source.tree import Scalar
@@ -20,7 +21,7 @@ REPEATED_DIRECTIVE = Rule("repeated-directive", WARNING, "A later directive repl
 MISSING_UNIT = Rule("missing-unit", WARNING, "A size or time is far smaller than was meant")
 WRONG_SHELL = Rule("wrong-shell", ERROR, "The script is not run by the shell that it was written for")
 
-_VARIABLE = re.compile(r"\$\{(\w+)[^}]*\}|\$(\w+)|\$\(|`")
+_VARIABLE = regex(r"\$\{(\w+)[^}]*\}|\$(\w+)|\$\(|`")
 _SGE_PATHS = ("o", "e", "i", "wd", "S")
 _SGE_EXPANDS = ("HOME", "USER", "JOB_ID", "JOB_NAME", "HOSTNAME", "TASK_ID")
 _SLURM_PATTERNS = {"SLURM_JOB_ID": "%j", "SLURM_JOBID": "%j", "SLURM_JOB_NAME": "%x", "USER": "%u"}
@@ -31,8 +32,8 @@ _SINGLE = frozenset(
     "nodes ntasks ntasks-per-node cpus-per-task gres gpus gpus-per-node gpus-per-task mem mem-per-cpu time partition "  # noqa: SIM905
     "account constraint pe".split()
 )
-_BASH_ONLY = re.compile(r"(?m)^[^#\n]*?(\bsource |\[\[ |\bpipefail\b|\w=\(|<\(|<<<|\bfunction )")
-_BOURNE_ONLY = re.compile(r"(?m)^[^#\n]*?(\bexport \w|\bset -[euxo]|\$\(|; *(then|do)\b|2>&1)|^\w+=")
+_BASH_ONLY = regex(r"(?m)^[^#\n]*?(\bsource |\[\[ |\bpipefail\b|\w=\(|<\(|<<<|\bfunction )")
+_BOURNE_ONLY = regex(r"(?m)^[^#\n]*?(\bexport \w|\bset -[euxo]|\$\(|; *(then|do)\b|2>&1)|^\w+=")
 
 
 def _batch(job: Workload) -> JobScript | None:

@@ -1,9 +1,9 @@
 """Settings for a library that shell text assigns, and that never reach the program."""
 
-import re
 from collections.abc import Iterator
 
 from specc.findings import Finding
+from specc.patterns import regex
 from specc.rules.base import Context, check
 from specc.rules.remote import UNFORWARDED_VARIABLE
 from specc.source.tree import Scalar
@@ -12,12 +12,10 @@ from specc.workload.model import Role, Workload
 
 # Not `PATH` or `CUDA_VISIBLE_DEVICES`: a variable that the shell inherits stays exported.
 _SETTING = r"(?:NCCL|GLOO|HOROVOD|DMLC|MXNET)_[A-Z_]+|MASTER_ADDR|MASTER_PORT|TF_CONFIG"
-_ASSIGNED_ALONE = re.compile(
-    rf"""(?m)^[ \t]*({_SETTING})=(?:\$\([^()\n]*\)|"[^"\n]*"|'[^'\n]*'|[^\s"'\\;&|()])+[ \t]*$"""
-)
-_FOR_CONTAINER = re.compile(rf"{_SETTING}|CUDA_VISIBLE_DEVICES")
-_EXPORTS_ALL = re.compile(r"\bset +(-\w+ +)*-\w*a|allexport|\$\{!|compgen|^#!.* -\w*a")
-_MAY_READ_IT = re.compile(r"(?m)^[ \t]*(source|\.|eval) ")
+_ASSIGNED_ALONE = regex(rf"""(?m)^[ \t]*({_SETTING})=(?:\$\([^()\n]*\)|"[^"\n]*"|'[^'\n]*'|[^\s"'\\;&|()])+[ \t]*$""")
+_FOR_CONTAINER = regex(rf"{_SETTING}|CUDA_VISIBLE_DEVICES")
+_EXPORTS_ALL = regex(r"\bset +(-\w+ +)*-\w*a|allexport|\$\{!|compgen|^#!.* -\w*a")
+_MAY_READ_IT = regex(r"(?m)^[ \t]*(source|\.|eval) ")
 
 
 @check

@@ -1,9 +1,9 @@
 """GPUs against the processes that would use them."""
 
-import re
 from collections.abc import Iterator
 
 from specc.findings import ERROR, WARNING, Finding, Rule
+from specc.patterns import regex
 from specc.rules.base import Context, check
 from specc.wording import counted
 from specc.workload.commands import Behaviour
@@ -19,7 +19,7 @@ GPU_ON_IDLE_ROLE = Rule("gpu-on-idle-role", WARNING, "A role that does not train
 DEVICE_LISTS = ("--gpus", "--gpu-ids", "--gpu_ids", "--devices", "--device-ids", "--device_ids", "--gpu")
 # With one of these, a process may well drive several GPUs.
 GPU_COUNTS = (*DEVICE_LISTS, "-g", "--ngpus", "--num-gpus", "--num_gpus", "--tensor-parallel-size")
-_MAY_LAUNCH = re.compile(r"\.sh$|^(.*/)?(ba)?sh$|launch|spawn|multiproc")
+_MAY_LAUNCH = regex(r"\.sh$|^(.*/)?(ba)?sh$|launch|spawn|multiproc")
 
 
 @check

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from specc.findings import ERROR, NOTE, WARNING, Finding, Rule
+from specc.patterns import regex
 from specc.rules.base import Context, check
 from specc.source.origin import locate
 from specc.source.tree import Scalar
@@ -14,9 +15,9 @@ NODE_LIST_AS_HOST = Rule("node-list-as-host", ERROR, "Slurm's list of nodes is u
 UNSET_JOB_VARIABLE = Rule("unset-job-variable", WARNING, "The scheduler does not set this variable for this job")
 MISSING_FOLDER = Rule("missing-folder", NOTE, "A job counts on a folder that the scheduler does not provide")
 
-_OF_A_TASK = re.compile(r"\$\{?(SLURM_(?:PROCID|NODEID|LOCALID))\b")
+_OF_A_TASK = regex(r"\$\{?(SLURM_(?:PROCID|NODEID|LOCALID))\b")
 _RANK_VARIABLES = ("RANK", "NODE_RANK", "LOCAL_RANK", "PET_NODE_RANK", "MACHINE_RANK")
-_NODE_LIST = re.compile(r"\$\{?SLURM_(JOB_|STEP_)?NODELIST\}?(:\S+)?")
+_NODE_LIST = regex(r"\$\{?SLURM_(JOB_|STEP_)?NODELIST\}?(:\S+)?")
 # Slurm sets each of these only for a job that has the flag.
 _FLAG_OF = {"SLURM_GPUS_PER_NODE": "gpus-per-node", "SLURM_GPUS": "gpus", "SLURM_GPUS_PER_TASK": "gpus-per-task"}
 _FOREIGN = {"slurm": r"PBS_\w+|NSLOTS|NHOSTS|PE_HOSTFILE|SGE_\w+|LSB_\w+", "sge": r"PBS_\w+|SLURM_\w+|LSB_\w+"}

@@ -1,9 +1,9 @@
 """The sizes on a Lightning command line, which must repeat those of the job."""
 
-import re
 from collections.abc import Iterator
 
 from specc.findings import WARNING, Finding
+from specc.patterns import regex
 from specc.rules.base import Context, check
 from specc.rules.rendezvous import WORLD_SIZE_MISMATCH
 from specc.source.tree import Scalar
@@ -13,7 +13,7 @@ from specc.workload.model import Workload
 from specc.workload.totals import main_launch, processes_per_node, ranks, spanning_launches, training_nodes
 
 # As LightningCLI, Hydra and argparse spell them.
-_SETTING = re.compile(r"(?:--|\+{0,2})(trainer\.)?(devices|num[_-]nodes|strategy)(=|$)")
+_SETTING = regex(r"(?:--|\+{0,2})(trainer\.)?(devices|num[_-]nodes|strategy)(=|$)")
 
 
 def _settings(words: tuple[Scalar, ...]) -> dict[str, Scalar]:

@@ -10,7 +10,9 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-_BLOCK = re.compile(r"^```diff (\S+)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+from specc.patterns import regex
+
+_BLOCK = regex(r"^```diff (\S+)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
 
 class Page(NamedTuple):

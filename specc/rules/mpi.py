@@ -1,9 +1,9 @@
 """Flags of a launcher line that make it stop, or that slow every rank down."""
 
-import re
 from collections.abc import Iterator
 
 from specc.findings import ERROR, WARNING, Finding, Rule
+from specc.patterns import regex
 from specc.rules.base import Context, check
 from specc.source.tree import Scalar
 from specc.wording import near_misses
@@ -20,7 +20,7 @@ FLAG_AFTER_PROGRAM = Rule("flag-after-program", WARNING, "A launcher's flag stan
 _BINDING_FLAGS = ("bind-to-none", "bind-to-socket", "cpus-per-proc", "cpus-per-rank", "cpu-set", "cpu-list", "rankfile")
 _BINDING_UNITS = ("none", "hwthread", "core", "socket", "package", "numa", "board", "cpulist", "slot")
 _TYPESET_DASHES = ("\u2010", "\u2011", "\u2013", "\u2014", "\u2212")
-_HOST_AND_SLOTS = re.compile(r"[\w.-]+:[0-9]+")
+_HOST_AND_SLOTS = regex(r"[\w.-]+:[0-9]+")
 _ONLY_FOR_LAUNCHER = {
     "mpirun": {"np", "allow-run-as-root", "bind-to", "map-by", "npernode", "oversubscribe"},
     "torchrun": {"nproc-per-node", "nnodes", "standalone", "rdzv-endpoint", "rdzv-backend"},

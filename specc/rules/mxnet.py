@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from specc.findings import ERROR, NOTE, WARNING, Finding, Rule
+from specc.patterns import regex
 from specc.rules.base import Context, check
 from specc.rules.rendezvous import WORLD_SIZE_MISMATCH
 from specc.rules.roles import MISSING_ROLE
@@ -23,7 +24,7 @@ ENTRYPOINT_MUST_SERVE = Rule("entrypoint-must-serve", NOTE, "An MXNet scheduler 
 
 _KVSTORE_FLAGS = ("--kv-store", "--kvstore", "--kv_store")
 # MXNet takes any other name for a local store, however it is spelt.
-_SHARED_STORE = re.compile(r"dist|horovod|byteps|\$", re.IGNORECASE)
+_SHARED_STORE = regex(r"dist|horovod|byteps|\$", re.IGNORECASE)
 _COUNTS = {"worker": "DMLC_NUM_WORKER", "server": "DMLC_NUM_SERVER"}
 _NEEDED = ("DMLC_PS_ROOT_URI", "DMLC_PS_ROOT_PORT", *_COUNTS.values())
 _IDLE_PROGRAMS = frozenset({"sleep", "tail", "true", ":", "wait", "echo", "cat", "trap", "exit"})

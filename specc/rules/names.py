@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from specc.findings import ERROR, NOTE, Finding, Rule
+from specc.patterns import regex
 from specc.rules.base import Context, check
 from specc.rules.specs import DUPLICATE_JOB
 from specc.source.edits import Replace
@@ -19,12 +20,12 @@ WRONG_CONTAINER_NAME = Rule("wrong-container-name", ERROR, "The operator looks f
 INVALID_LABEL = Rule("invalid-label", ERROR, "Kubernetes does not take this label or annotation")
 RESERVED_NAME = Rule("reserved-name", ERROR, "The operator uses this name or path for something of its own")
 
-_DNS_LABEL = re.compile(r"[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?")
-_JOB_NAME = re.compile(r"[a-z]([-a-z0-9]*[a-z0-9])?")
-_OBJECT_NAME = re.compile(r"[a-z0-9]([-.a-z0-9]*[a-z0-9])?")
-_LABEL_VALUE = re.compile(r"([A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?)?", re.ASCII)
-_LABEL_KEY = re.compile(r"([a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?/)?[A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?", re.ASCII)
-_PORT_NAME = re.compile(r"(?=.{1,15}$)(?=.*[a-z])[a-z0-9]+(-[a-z0-9]+)*")
+_DNS_LABEL = regex(r"[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?")
+_JOB_NAME = regex(r"[a-z]([-a-z0-9]*[a-z0-9])?")
+_OBJECT_NAME = regex(r"[a-z0-9]([-.a-z0-9]*[a-z0-9])?")
+_LABEL_VALUE = regex(r"([A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?)?", re.ASCII)
+_LABEL_KEY = regex(r"([a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?/)?[A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?", re.ASCII)
+_PORT_NAME = regex(r"(?=.{1,15}$)(?=.*[a-z])[a-z0-9]+(-[a-z0-9]+)*")
 _LONGEST_REVISION = "-r99"
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from specc.findings import ERROR, WARNING, Finding, Rule
+from specc.patterns import regex
 from specc.rules.base import Context, check
 from specc.rules.rendezvous import host_in
 from specc.source.edits import Insert
@@ -23,9 +24,9 @@ _MESHES = {
     "istio": ("sidecar.istio.io/inject", "false", "true", "istio-injection"),
     "linkerd": ("linkerd.io/inject", "disabled", "enabled", "linkerd.io/inject"),
 }
-_ENDS_PROXY = re.compile(r"quitquitquit|linkerd-await|scuttle|native-?[sS]idecar")
-_OPERATOR_HOST = re.compile(r"([-a-z0-9]+)-(master|worker|chief|scheduler)-([0-9]{1,6})(\..*)?")
-_INDEXED_HOST = re.compile(r"([-a-z0-9]+)-[0-9]+\.([-a-z0-9]+)(\..*)?")
+_ENDS_PROXY = regex(r"quitquitquit|linkerd-await|scuttle|native-?[sS]idecar")
+_OPERATOR_HOST = regex(r"([-a-z0-9]+)-(master|worker|chief|scheduler)-([0-9]{1,6})(\..*)?")
+_INDEXED_HOST = regex(r"([-a-z0-9]+)-[0-9]+\.([-a-z0-9]+)(\..*)?")
 
 
 @check

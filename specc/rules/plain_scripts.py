@@ -3,9 +3,8 @@
 Nothing is known of its nodes, so only the checks apply that hold a launcher line against itself.
 """
 
-import re
-
 from specc.findings import Finding
+from specc.patterns import regex
 from specc.rules import commands, mpi, parallelism, programs, ranks, settings, shell_text
 from specc.rules.base import Check, Context
 from specc.source.shell import parse_shell
@@ -17,8 +16,8 @@ from specc.workload.options import Options
 from specc.workload.platform import Duty, Platform, RoleFacts
 
 _PLATFORM = Platform("shell script", system="shell")
-_LAUNCHER = re.compile(r"mpirun|mpiexec|horovodrun|torchrun|torch\.distributed\.|deepspeed|accelerate launch")
-_OTHER_LANGUAGE = re.compile(r"#!(?!.*\b(ba|da|k|z)?sh\b)")
+_LAUNCHER = regex(r"mpirun|mpiexec|horovodrun|torchrun|torch\.distributed\.|deepspeed|accelerate launch")
+_OTHER_LANGUAGE = regex(r"#!(?!.*\b(ba|da|k|z)?sh\b)")
 _CHECKS: tuple[Check, ...] = (
     commands.continued_lines,
     mpi.flags_are_taken,

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from specc.findings import ERROR, NOTE, WARNING, Finding, Rule
+from specc.patterns import regex
 from specc.rules.base import Context, check
 from specc.source.tree import Map, Node, Scalar, Seq
 from specc.wording import shortened, suggestion
@@ -16,7 +17,7 @@ UNPINNED_IMAGE = Rule("unpinned-image", NOTE, "An image has no tag, or `latest`"
 IMAGES_DIFFER = Rule("images-differ", WARNING, "Two roles run different versions of one image")
 DROPPED_FIELD = Rule("dropped-field", ERROR, "The operator loses a pod field on the way")
 
-_IMAGE = re.compile(
+_IMAGE = regex(
     r"([a-zA-Z0-9.-]+(:[0-9]+)?/)?[a-z0-9]+([._/-]+[a-z0-9]+)*(?P<tag>:\w[\w.-]{0,127})?(?P<digest>@\w+:[0-9a-f]{32,})?",
     re.ASCII,
 )

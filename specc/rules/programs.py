@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from specc.findings import ERROR, WARNING, Finding, Rule
+from specc.patterns import regex
 from specc.rules.base import Context, check
 from specc.rules.lifecycle import decides_outcome
 from specc.rules.run import HIDDEN_FAILURE
@@ -18,10 +19,10 @@ NOT_A_PROGRAM = Rule("not-a-program", ERROR, "A container or a launcher is given
 ENDLESS_INIT = Rule("endless-init", ERROR, "An init container never ends, so training never starts")
 JOB_NEVER_ENDS = Rule("job-never-ends", WARNING, "Something keeps running after training, and the job with it")
 
-_NEEDS_SHELL = re.compile(r"source|\.|export|cd|set|exec|[A-Za-z_]\w*=.*", re.DOTALL)
-_STARTS_TRAINING = re.compile(r"(python[0-9.]*|torchrun|mpirun|mpiexec|horovodrun|deepspeed|cd|export|set) ")
-_PYTHON_FILE = re.compile(r"([\w./-]*/)?[\w-]+\.py")
-_ENDLESS = re.compile(
+_NEEDS_SHELL = regex(r"source|\.|export|cd|set|exec|[A-Za-z_]\w*=.*", re.DOTALL)
+_STARTS_TRAINING = regex(r"(python[0-9.]*|torchrun|mpirun|mpiexec|horovodrun|deepspeed|cd|export|set) ")
+_PYTHON_FILE = regex(r"([\w./-]*/)?[\w-]+\.py")
+_ENDLESS = regex(
     r"sleep inf(inity)?|tail -[fF] /dev/null|tensorboard (serve )?--logdir(?!.*--inspect).*"
     r"|jupyter[- ](lab|notebook)( --(ip|port|no-browser|allow-root).*)?|sshd( .*)? -De?( .*)?"
 )

@@ -18,4 +18,7 @@ def all_rules() -> dict[str, Rule]:
 
 def check_workload(job: Workload, context: Context) -> list[Finding]:
     all_rules()
-    return [finding for check in CHECKS for finding in check(job, context)]
+    findings: list[Finding] = []
+    for check in CHECKS:
+        findings += check(job, context)
+    return findings

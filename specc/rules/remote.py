@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
 
 from specc.findings import ERROR, WARNING, Finding, Rule
+from specc.patterns import regex
 from specc.rules.base import Context, check
 from specc.source.tree import Scalar
 from specc.wording import listed
@@ -19,12 +20,12 @@ UNFORWARDED_VARIABLE = Rule("unforwarded-variable", WARNING, "A variable does no
 VOLUME_ONLY_ON_LAUNCHER = Rule("volume-only-on-launcher", WARNING, "Ranks are given a path that only the launcher has")
 SSH_MISMATCH = Rule("ssh-mismatch", ERROR, "The launcher cannot log in to the workers")
 
-_FOR_RANKS = re.compile(
+_FOR_RANKS = regex(
     r"(NCCL|RCCL|HOROVOD|CUDA|CUPY|CHAINER|MXNET|TF|XLA|TORCH|PYTORCH|OMP|MKL|UCX|FI)_.*"
     r"|LD_LIBRARY_PATH|LD_PRELOAD|PYTHONPATH|MASTER_ADDR|MASTER_PORT"
 )
 # MPI hands these on by itself, or they do their work outside the ranks.
-_NOT_FOR_RANKS = re.compile(
+_NOT_FOR_RANKS = regex(
     r"(OMPI|OPAL|PMIX|PRTE|I_MPI|HYDRA|K_MPI|MPI|NVIDIA|SSH|KUBE\w*|LC)_.*|HOME|USER|TZ|LANG|TMPDIR|PYTHONUNBUFFERED"
 )
 _ROOTS_KEYS = "/root/.ssh"
@@ -122,7 +123,7 @@ def paths_exist_on_workers(job: Workload, context: Context) -> Iterator[Finding]
     if (found := _remote_launch(job)) is None:
         return
     head, launch, workers = found
-    for mount in head.pod.main.mounts:
+    for mount in head.pod.main.mounts if any("/" in word for word in launch.program) else ():
         folder = PurePosixPath(mount.path)
         without = next((worker for worker in workers if not _has_mount_near(worker, folder)), None)
         if without is None or len(folder.parts) < 2:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from specc.findings import ERROR, WARNING, Finding, Rule
+from specc.patterns import regex
 from specc.rules.base import Context, check
 from specc.rules.gpus import may_drive_several_gpus
 from specc.source.tree import Scalar
@@ -21,8 +22,8 @@ LOCAL_RENDEZVOUS = Rule("local-rendezvous", ERROR, "Each node looks for the othe
 NO_RENDEZVOUS = Rule("no-rendezvous", ERROR, "Nothing tells the nodes where to meet")
 SAME_NODE_RANK = Rule("same-node-rank", ERROR, "Several nodes claim one rank")
 
-_OWN_NAME = re.compile(r"(\$\(hostname( -\w)?\)|`hostname`|\$HOSTNAME|\$\{HOSTNAME\})(:.*)?")
-_TASK_NUMBER = re.compile(r"\$\{?SLURM_(NODEID|PROCID)\}?")
+_OWN_NAME = regex(r"(\$\(hostname( -\w)?\)|`hostname`|\$HOSTNAME|\$\{HOSTNAME\})(:.*)?")
+_TASK_NUMBER = regex(r"\$\{?SLURM_(NODEID|PROCID)\}?")
 _ADDRESS_FLAGS = ("--dist-url", "--dist_url", "--init-method", "--init_method", "--master-addr", "--master_addr")
 
 

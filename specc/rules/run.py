@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from specc.findings import ERROR, WARNING, Finding, Rule
+from specc.patterns import regex
 from specc.rules.shell_text import check_quotes
 from specc.source.shell import parse_shell
 from specc.source.tree import Scalar
@@ -14,8 +15,8 @@ LAUNCHER_IN_RUN = Rule("launcher-in-run", ERROR, "`run` holds a launcher, and sp
 BROKEN_RUN = Rule("broken-run", ERROR, "`run` cannot start as it is written", fatal=True)
 HIDDEN_FAILURE = Rule("hidden-failure", WARNING, "The job would succeed although its training failed")
 
-_MAY_LAUNCH = re.compile(r"mpirun|mpiexec|[op]rterun|horovodrun|torchrun|torch\.distributed|srun|deepspeed|accelerate")
-_STOPS_ON_ERROR = re.compile(r"\bset +(-\w+ +)*-\w*e|errexit|\$\?|\|\||\btrap\b")
+_MAY_LAUNCH = regex(r"mpirun|mpiexec|[op]rterun|horovodrun|torchrun|torch\.distributed|srun|deepspeed|accelerate")
+_STOPS_ON_ERROR = regex(r"\bset +(-\w+ +)*-\w*e|errexit|\$\?|\|\||\btrap\b")
 _BUILT_IN = ("cd", "source", "export", "module")
 
 

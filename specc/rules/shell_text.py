@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from specc import limits
 from specc.findings import ERROR, Finding, Rule
+from specc.patterns import regex
 from specc.rules.base import Context, check
 from specc.source.shell import parse_shell
 from specc.source.tree import Scalar
@@ -16,11 +17,11 @@ SPACED_ASSIGNMENT = Rule("spaced-assignment", ERROR, "A space before `=` keeps t
 UNCLOSED_QUOTE = Rule("unclosed-quote", ERROR, "A quote in shell text is never closed")
 JOINED_COMMANDS = Rule("joined-commands", ERROR, "The training command has become the arguments of the one before it")
 
-_VARIABLE = re.compile(r"[A-Z][A-Z0-9_]+")
-_SPACED_EXPORT = re.compile(r"(?m)^[ \t]*export[ \t]+([A-Za-z_]\w*)[ \t]+=")
-_STARTER = re.compile(r"python[0-9.]*|torchrun|mpirun|mpiexec|horovodrun|srun|deepspeed|accelerate")
-_SWALLOWING_EXPORT = re.compile(rf"(?m)^[ \t]*export(?: +\w+=[^\s;&|\"'`(]+)+ +({_STARTER.pattern}) +[-\w/]")
-_QUOTING = re.compile(r"""\\.|'[^']*'|"(?:\\.|[^"\\])*"|(?<!\S)#[^\n]*|(['"])""", re.DOTALL)
+_VARIABLE = regex(r"[A-Z][A-Z0-9_]+")
+_SPACED_EXPORT = regex(r"(?m)^[ \t]*export[ \t]+([A-Za-z_]\w*)[ \t]+=")
+_STARTER = regex(r"python[0-9.]*|torchrun|mpirun|mpiexec|horovodrun|srun|deepspeed|accelerate")
+_SWALLOWING_EXPORT = regex(rf"(?m)^[ \t]*export(?: +\w+=[^\s;&|\"'`(]+)+ +({_STARTER.pattern}) +[-\w/]")
+_QUOTING = regex(r"""\\.|'[^']*'|"(?:\\.|[^"\\])*"|(?<!\S)#[^\n]*|(['"])""", re.DOTALL)
 _JOINED_HELP = "put `&&` or a line end before it; in YAML, start the text with `|`, since `>` joins its lines"
 
 
@@ -29,21 +30,21 @@ def _texts(job: Workload, role: Role) -> list[Scalar]:
     if job.script:
         return [job.script.text]
     argv = role.pod.main.argv
-    if not any(word.rpartition("/")[2] in SHELLS for word in argv):
+    if not any(word.rpartition("/")[2] in SHELLS for word in argv if word.endswith("sh")):
         return []
     return [text for flag, text in pairwise(argv) if re.fullmatch(r"-[a-z]*c[a-z]*", flag)][:1]
 
 
-def _in_exports(job: Workload, role: Role, pattern: re.Pattern[str]) -> list[Scalar]:
+def _in_exports(texts: list[Scalar], pattern: re.Pattern[str]) -> list[Scalar]:
     """`export` is no command to the parser, so it is found in the text."""
-    texts = (text for text in _texts(job, role) if "export" in text)
-    return [text.part(*match.span(1)) for text in texts for match in pattern.finditer(text)]
+    return [text.part(*match.span(1)) for text in texts if "export" in text for match in pattern.finditer(text)]
 
 
 @check
 def shell_slips(job: Workload, context: Context) -> Iterator[Finding]:
     for role in job.roles:
-        names, swallowed = _in_exports(job, role, _SPACED_EXPORT), _in_exports(job, role, _SWALLOWING_EXPORT)
+        texts = _texts(job, role)
+        names, swallowed = _in_exports(texts, _SPACED_EXPORT), _in_exports(texts, _SWALLOWING_EXPORT)
         if role.behaviour.syntax_error is None:
             for first, *rest in (program.command.words for program in role.behaviour.programs):
                 if rest and rest[0].startswith("=") and _VARIABLE.fullmatch(first):
@@ -51,7 +52,7 @@ def shell_slips(job: Workload, context: Context) -> Iterator[Finding]:
                 elif first in ("cd", "set", "pip", "pip3", "mkdir") and "--" not in rest:
                     swallowed += _training_among(rest)
         elif not names:
-            for text in _texts(job, role):
+            for text in texts:
                 yield from check_quotes(text)
         for name in names:
             message = f"with a space before `=`, this does not set `{name}`"

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from specc.findings import WARNING, Finding, Rule
+from specc.patterns import regex
 from specc.rules.base import Context, check
 from specc.workload.model import Role, Workload
 from specc.workload.platform import Duty
@@ -11,15 +12,13 @@ from specc.workload.platform import Duty
 CREDENTIAL_IN_ENV = Rule("credential-in-env", WARNING, "A password or token is typed into a variable")
 OVERRIDDEN_VARIABLE = Rule("overridden-variable", WARNING, "The operator replaces this variable's value")
 
-_SECRET_NAME = re.compile(
-    r"(^|_)(PASSWORD|PASSWD|TOKEN|SECRET|API_?KEY|ACCESS_KEY|SECRET_KEY|PRIVATE_KEY)$", re.IGNORECASE
-)
-_NOT_A_CREDENTIAL = re.compile(r"(^|_)(PAD|EOS|BOS|UNK|SEP|CLS|MASK|STOP|START|END|PER|MAX|USE)_", re.IGNORECASE)
-_KNOWN_TOKEN = re.compile(
+_SECRET_NAME = regex(r"(^|_)(PASSWORD|PASSWD|TOKEN|SECRET|API_?KEY|ACCESS_KEY|SECRET_KEY|PRIVATE_KEY)$", re.IGNORECASE)
+_NOT_A_CREDENTIAL = regex(r"(^|_)(PAD|EOS|BOS|UNK|SEP|CLS|MASK|STOP|START|END|PER|MAX|USE)_", re.IGNORECASE)
+_KNOWN_TOKEN = regex(
     r"AKIA[0-9A-Z]{16}|hf_[A-Za-z0-9]{30,}|gh[pousr]_[A-Za-z0-9]{30,}|sk-[\w-]{32,}|xox[bp]-[\w-]{20,}"
     r"|-----BEGIN [A-Z ]*PRIVATE KEY|\w+://[^/:@\s]+:[^/@\s$]{4,}@"
 )
-_STAND_IN = re.compile(
+_STAND_IN = regex(
     r"[/<{$.]|.*(your|xxx|change|example|dummy|todo|replace)|(true|false|none|null|\d{1,5})$", re.IGNORECASE
 )
 

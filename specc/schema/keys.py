@@ -9,6 +9,7 @@ from difflib import SequenceMatcher
 from typing import Any, NamedTuple, TypeAlias
 
 from specc.findings import Finding
+from specc.patterns import regex
 from specc.rules.inputs import UNKNOWN_KEY
 from specc.source.edits import Fix, Move, Replace, Rewrite
 from specc.source.tree import Map, Node, Scalar, Seq
@@ -30,7 +31,7 @@ _GROUPS = frozenset(
 # Too many things have one for a lone match to say anything.
 _COMMON_WORDS = frozenset({"name", "type", "path", "port", "user", "role", "level", "options", "config", "key"})
 _WAYS_TO_CONTAINERS = (("containers",), ("spec", "containers"), ("template", "spec", "containers"))
-_INTERPRETER = re.compile(r"(.*/)?(python[0-9.]*|(ba)?sh)")
+_INTERPRETER = regex(r"(.*/)?(python[0-9.]*|(ba)?sh)")
 
 
 class Guess(NamedTuple):

@@ -12,6 +12,7 @@ import tree_sitter_bash
 from tree_sitter import Node
 
 from specc import limits
+from specc.patterns import regex
 from specc.source.origin import Excerpt
 from specc.source.shell import Command, Script
 from specc.source.tree import COMPUTED, TEXT, Scalar, scalar
@@ -19,12 +20,12 @@ from specc.source.tree import COMPUTED, TEXT, Scalar, scalar
 _BRANCHES = {"if_statement", "case_statement", "function_definition"}
 _LOOPS = {"for_statement", "c_style_for_statement", "while_statement"}
 _REDEFINES_ANYTHING = {"source", ".", "eval", "read", "getopts", "mapfile", "let"}
-_VARIABLE = re.compile(r"\$(\w+)|\$\{(\w+)\}")
-_PATTERN = re.compile(r"(?<!\\)[*?\[]|^~|\{.*(,|\.\.)")
+_VARIABLE = regex(r"\$(\w+)|\$\{(\w+)\}")
+_PATTERN = regex(r"(?<!\\)[*?\[]|^~|\{.*(,|\.\.)")
 _ESCAPED_SPACE = re.compile(rb"(?<=[ \t])\\[ \t]")
 _BETWEEN_WORDS = {"program", "command", "list", "pipeline", "redirected_statement", "do_group", "if_statement"}
 _ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul}
-_DECIMAL = re.compile(r"0|[1-9][0-9]{0,8}")
+_DECIMAL = regex(r"0|[1-9][0-9]{0,8}")
 
 
 class _Flow(NamedTuple):

@@ -1,62 +1,97 @@
 """Trees to YAML that Kubernetes reads back as the same values."""
 
-import io
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import lru_cache
-from typing import Any
 
 import yaml
 
+from specc.patterns import regex
 from specc.source.load import kind_of
-from specc.source.tree import TEXT, Kind, Map, Node, Scalar
+from specc.source.tree import TEXT, Map, Node, Scalar, Seq
 
 _Emitter = getattr(yaml, "CBaseDumper", yaml.BaseDumper)
 
 # Argo CD drops a file that holds this text anywhere, and then prunes its job.
 SKIP_MARKER = "+argocd:skip-file-rendering"
 # Dates, times, base 60 and the like, which some YAML reader or other takes for something else than text.
-_DOUBTFUL = re.compile(r"[-+]?[0-9._][0-9a-fA-FxXoO_.:+\-tTzZ ]*|=|<<")
-_ODD_BREAKS = re.compile("[\r\x85\u2028\u2029\ufeff]")
+_DOUBTFUL = regex(r"[-+]?[0-9._][0-9a-fA-FxXoO_.:+\-tTzZ ]*|=|<<")
+_ODD_BREAKS = regex("[\r\x85\u2028\u2029\ufeff]")
 _SHORT_LIST = 48
-
-_MAP_START, _MAP_END = yaml.MappingStartEvent(None, None, True, flow_style=False), yaml.MappingEndEvent()
-_LIST_START = {flow: yaml.SequenceStartEvent(None, None, True, flow_style=flow) for flow in (False, True)}
-_LIST_END = yaml.SequenceEndEvent()
+_NEEDS_NO_QUOTES = regex(r"(?:--?)?[A-Za-z/](?:[A-Za-z0-9_./=:-]*[A-Za-z0-9_./=-])?")
 
 
 def dump_documents(documents: Iterable[Node]) -> str:
-    stream = io.StringIO()
-    emit = _Emitter(stream, allow_unicode=True, width=2**30).emit
-    emit(yaml.StreamStartEvent())
+    """libyaml spells the values. Laying out the lines here takes a third of the time that its events would."""
+    texts = []
     for document in documents:
-        emit(yaml.DocumentStartEvent(explicit=False))
-        _emit_node(document, emit)
-        emit(yaml.DocumentEndEvent(explicit=False))
-    emit(yaml.StreamEndEvent())
-    return stream.getvalue().replace(SKIP_MARKER, "\\x2B" + SKIP_MARKER[1:])
+        lines: list[str] = []
+        _lay_out(document, "", "", lines)
+        texts.append("\n".join(lines) + "\n")
+    return "---\n".join(texts).replace(SKIP_MARKER, "\\x2B" + SKIP_MARKER[1:])
 
 
-def _emit_node(node: Node, emit: Callable[[Any], None]) -> None:
-    if isinstance(node, Scalar):
-        emit(_scalar_event(str(node), node.kind is TEXT))
-    elif isinstance(node, Map):
-        emit(_MAP_START)
+def _lay_out(node: Node, first: str, indent: str, lines: list[str]) -> None:
+    """`first` starts the node's first line, and `indent` the others."""
+    if isinstance(node, Map) and node:
         for key, value in node.items():
-            emit(_scalar_event(str(key), True))
-            _emit_node(value, emit)
-        emit(_MAP_END)
-    else:
-        width = sum(len(item) + 2 if isinstance(item, Scalar) and "\n" not in item else _SHORT_LIST for item in node)
-        emit(_LIST_START[width < _SHORT_LIST])
+            start = f"{first}{_spelt(key, None)}:"
+            if (inline := _inline(value, indent)) is not None:
+                lines.append(f"{start} {inline}")
+            else:
+                lines.append(start)
+                deeper = indent + "  " if isinstance(value, Map) else indent
+                _lay_out(value, deeper, deeper, lines)
+            first = indent
+    elif isinstance(node, Seq) and node:
         for item in node:
-            _emit_node(item, emit)
-        emit(_LIST_END)
+            if (inline := _inline(item, indent)) is not None:
+                lines.append(f"{first}- {inline}")
+            else:
+                _lay_out(item, f"{first}- ", indent + "  ", lines)
+            first = indent
+    else:
+        lines.append(f"{first}{_inline(node, indent)}")
+
+
+def _inline(node: Node, indent: str) -> str | None:
+    """The text of a value that starts on its key's line."""
+    if type(node) is Scalar:
+        text = _spelt(node, node.kind is TEXT)
+        return re.sub(r"\n(?=[^\n])", f"\n{indent}", text) if "\n" in text else text
+    if type(node) is Map:
+        return None if node else "{}"
+    words = [item for item in node if type(item) is Scalar and "\n" not in item]
+    if len(words) < len(node) or sum(map(len, words)) + 2 * len(words) >= _SHORT_LIST:
+        return None
+    return _short_list(tuple((word, word.kind is TEXT) for word in words))
 
 
 @lru_cache(maxsize=4096)
-def _scalar_event(text: str, is_text: bool) -> yaml.ScalarEvent:
-    return yaml.ScalarEvent(None, None, (True, True), text, style=_style(text) if is_text else None)
+def _spelt(text: str, is_text: bool | None) -> str:
+    """`is_text` is None for a key, which must stay on one line."""
+    if _NEEDS_NO_QUOTES.fullmatch(text) and kind_of(text) is TEXT:
+        return str(text)
+    style = None if is_text is False else '"' if is_text is None and "\n" in text else _style(text)
+    return _emitted([(text, style)], flow=False).removeprefix("- ")
+
+
+@lru_cache(maxsize=1024)
+def _short_list(words: tuple[tuple[str, bool], ...]) -> str:
+    return _emitted([(text, _style(text) if is_text else None) for text, is_text in words], flow=True)
+
+
+def _emitted(items: list[tuple[str, str | None]], flow: bool) -> str:
+    """A list of these texts, each in its style."""
+    scalars = [yaml.ScalarEvent(None, None, (True, True), str(text), style=style) for text, style in items]
+    start = (
+        yaml.StreamStartEvent(),
+        yaml.DocumentStartEvent(),
+        yaml.SequenceStartEvent(None, None, True, flow_style=flow),
+    )
+    end = yaml.SequenceEndEvent(), yaml.DocumentEndEvent(), yaml.StreamEndEvent()
+    text: str = yaml.emit([*start, *scalars, *end], Dumper=_Emitter, allow_unicode=True, width=2**30)
+    return text.removesuffix("\n")
 
 
 def _style(text: str) -> str | None:
@@ -64,4 +99,4 @@ def _style(text: str) -> str | None:
         return '"'
     if "\n" in text:
         return '"' if text.endswith("\n\n") else "|"
-    return '"' if kind_of(text) is not Kind.TEXT or _DOUBTFUL.fullmatch(text) else None
+    return '"' if kind_of(text) is not TEXT or _DOUBTFUL.fullmatch(text) else None

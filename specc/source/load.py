@@ -11,6 +11,7 @@ from yaml import MappingEndEvent, ScalarEvent
 from specc import limits
 from specc.errors import Refusal
 from specc.findings import Finding
+from specc.patterns import regex
 from specc.rules.inputs import BROKEN_YAML, DUPLICATE_KEY, LIMIT_EXCEEDED
 from specc.source import causes
 from specc.source.origin import Origin, Source, Span
@@ -24,10 +25,10 @@ _WORDS = {
     for word in words.split()
     for spelling in (word, word.title(), word.upper())
 } | {"": NULL}
-_INTEGER = re.compile(r"[-+]?(0x[0-9a-fA-F]{1,15}|0o?[0-7]{1,20}|0b[01]{1,62}|0|[1-9][0-9]{0,17})")
-_FLOAT = re.compile(r"[-+]?((\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?|\.(inf|Inf|INF|nan|NaN|NAN))")
+_INTEGER = regex(r"[-+]?(0x[0-9a-fA-F]{1,15}|0o?[0-7]{1,20}|0b[01]{1,62}|0|[1-9][0-9]{0,17})")
+_FLOAT = regex(r"[-+]?((\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?|\.(inf|Inf|INF|nan|NaN|NAN))")
 _TAGS = {f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "null", "map", "seq")} | {"!"}
-_PROPERTY = re.compile(r"[&!](?<![^\s\[{,:?][&!])(?!(?<=&)&)")  # where an anchor or a tag may start
+_PROPERTY = regex(r"[&!](?<![^\s\[{,:?][&!])(?!(?<=&)&)")  # where an anchor or a tag may start
 _new_tuple = tuple.__new__
 _JSON_STRING = r'"(?:[^"\\]|\\.)*"'
 _SURROGATE_PAIR = r"\\\\|\\u([dD][89abAB][0-9a-fA-F]{2})\\u([dD][c-fC-F][0-9a-fA-F]{2})"

@@ -1,14 +1,14 @@
 """Writing words into shell text so that the shell hands them back unchanged."""
 
-import re
 import shlex
 from collections.abc import Iterable
 
+from specc.patterns import regex
 from specc.source.origin import Origin
 from specc.source.tree import Scalar, scalar, stitch
 
 # No shell gives any of these characters a meaning inside a word.
-INERT = re.compile(r"[\w@%+=:,./-]+")
+INERT = regex(r"[\w@%+=:,./-]+")
 
 
 def quote(word: str) -> str:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from specc.patterns import regex
 from specc.source.tree import Scalar
 
-_PLAIN_LINE = re.compile(r"[ \t]*[\w./][\w@%+:,./-]*(?:[ \t]+[\w@%+=:,./^-]+)*[ \t]*\n?")
+_PLAIN_LINE = regex(r"[ \t]*[\w./][\w@%+:,./-]*(?:[ \t]+[\w@%+=:,./^-]+)*[ \t]*\n?")
 _SHELL_WORDS = frozenset(
     ". alias break case cd command continue coproc declare do done elif else esac eval exec exit export fi for "  # noqa: SIM905
     "function if let local module pushd read readonly return select set shift shopt source then time trap typeset "

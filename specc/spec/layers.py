@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from specc import limits
 from specc.errors import Refusal
+from specc.patterns import regex
 from specc.rules.inputs import INVALID_VALUE, LIMIT_EXCEEDED
 from specc.rules.specs import BROKEN_EXTENDS, NOT_A_SPEC
 from specc.source.files import read_source
@@ -16,7 +17,7 @@ from specc.source.tree import Map, Node, Scalar, Seq, is_null, mapping, sequence
 from specc.spec.project import Project
 
 NEVER_INHERITED = ("revision", "active")
-_SIMPLE_EXTENDS = re.compile(r"^extends: +[-\w./]+$", re.MULTILINE)
+_SIMPLE_EXTENDS = regex(r"^extends: +[-\w./]+$", re.MULTILINE)
 _PATCHES = ("container", "pod", "job")
 
 

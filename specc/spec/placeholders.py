@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from specc import limits
 from specc.errors import Refusal
 from specc.findings import Finding
+from specc.patterns import regex
 from specc.rules.inputs import LIMIT_EXCEEDED
 from specc.rules.specs import BAD_PLACEHOLDER, UNSAFE_MATRIX_VALUE
 from specc.source.load import kind_of
@@ -17,8 +18,8 @@ from specc.wording import near_misses, shortened, suggestion
 OPENING = "${{"
 NAMES = ("name", "job")
 DERIVED = ("nodes", "world_size", "gpus_per_node", "gpu_ids", "dollar")
-_PLACEHOLDER = re.compile(r"\$\{\{\s*([^{}\n]*?)\s*\}\}|\$\{\{")
-_LOOKALIKE = re.compile(r"(?:\$[({]|(?<![$}])\{\{) *matrix\.([-\w]+) *(?:\)|\}\}?)")
+_PLACEHOLDER = regex(r"\$\{\{\s*([^{}\n]*?)\s*\}\}|\$\{\{")
+_LOOKALIKE = regex(r"(?:\$[({]|(?<![$}])\{\{) *matrix\.([-\w]+) *(?:\)|\}\}?)")
 _SHELL_KEYS = ("run", "setup")
 
 

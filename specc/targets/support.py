@@ -1,10 +1,10 @@
 """Settings that a target cannot express. None is dropped in silence."""
 
-import re
 from collections.abc import Iterator
 
 from specc.findings import Finding
 from specc.frameworks import FRAMEWORKS
+from specc.patterns import regex
 from specc.rules.commands import UNEXPANDED_VARIABLE
 from specc.rules.run import check_for_launcher, check_run
 from specc.rules.specs import CONFLICTING_SETTINGS, IGNORED_SETTING, UNSUPPORTED_SETTING
@@ -13,7 +13,7 @@ from specc.spec.model import Spec
 from specc.targets.base import Roles
 from specc.wording import listed
 
-_STARTS_IN_THE_SHELL = re.compile(r"(~|\$[A-Z_]{2,}|\$\{[A-Z_]{2,}\})(?=/)")
+_STARTS_IN_THE_SHELL = regex(r"(~|\$[A-Z_]{2,}|\$\{[A-Z_]{2,}\})(?=/)")
 
 
 def unsupported(spec: Spec, key: str, why: str, advice: str = "remove it") -> Iterator[Finding]:

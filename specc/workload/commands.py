@@ -1,9 +1,9 @@
 """What a command line does, seen through wrappers, nested shells and launchers."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from specc.patterns import regex
 from specc.source.shell import Command, Script, parse_shell
 from specc.source.tree import Scalar
 from specc.workload.launchers import PYTHON, Launch, read_launch
@@ -32,7 +32,7 @@ _WRAPPERS = {
         (Grammar("nv rocm e|cleanenv no-home writable-tmpfs", "B|bind pwd H|home env o|overlay W|workdir"), 1),
     ),
 }
-_ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
+_ASSIGNMENT = regex(r"[A-Za-z_]\w*=")
 _DEEPEST = 8
 
 

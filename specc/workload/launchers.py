@@ -1,9 +1,9 @@
 """Launcher lines: how many processes `mpirun`, `torchrun` and the like start, and what they run."""
 
-import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from specc.patterns import regex
 from specc.source.shell import Command
 from specc.source.tree import Scalar
 from specc.workload.counts import Count, count_of, total
@@ -84,8 +84,8 @@ _FAMILIES = {
     **{name: name for name in ("horovodrun", "torchrun", "srun", "deepspeed")},
 }
 _TORCH_MODULES = ("torch.distributed.run", "torch.distributed.launch")
-PYTHON = re.compile(r"python[0-9.]*")
-LOOPBACK = re.compile(r"localhost|127(\.[0-9]+){3}|0\.0\.0\.0")
+PYTHON = regex(r"python[0-9.]*")
+LOOPBACK = regex(r"localhost|127(\.[0-9]+){3}|0\.0\.0\.0")
 
 
 class Launch(NamedTuple):

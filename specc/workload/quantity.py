@@ -1,10 +1,11 @@
 """Kubernetes quantities: `500m`, `64Gi`, `1.5G`."""
 
 import math
-import re
 from fractions import Fraction
 from functools import lru_cache
 from typing import TypeAlias
+
+from specc.patterns import regex
 
 Quantity: TypeAlias = int | Fraction
 
@@ -15,9 +16,7 @@ _DECIMAL = {
     suffix: Fraction(1000) ** (power - 3)
     for power, suffix in enumerate(("n", "u", "m", "", "k", "M", "G", "T", "P", "E"))
 }
-_FORM = re.compile(
-    r"([-+]?(?:[0-9]{1,24}\.?[0-9]{0,24}|\.[0-9]{1,24}))(?:([KMGTPE]i|[numkMGTPE]?)|([eE][-+]?[0-9]{1,2}))"
-)
+_FORM = regex(r"([-+]?(?:[0-9]{1,24}\.?[0-9]{0,24}|\.[0-9]{1,24}))(?:([KMGTPE]i|[numkMGTPE]?)|([eE][-+]?[0-9]{1,2}))")
 
 
 @lru_cache(maxsize=1024)

@@ -79,7 +79,8 @@ def finished(draft: dict[str, Any], at: Origin, key: str = "") -> Map:
     result = Map()
     result.at = at = getattr(draft, "at", at)
     for name, value in draft.items():
-        if value is None or (node := _finished_value(value, at, name)) is None:
+        node = value if type(value) is Scalar and value.kind is TEXT else _finished_value(value, at, name)
+        if node is None:
             continue
         if not isinstance(node, Scalar):
             if node or name in _KEPT_EMPTY:
@@ -96,6 +97,8 @@ def finished(draft: dict[str, Any], at: Origin, key: str = "") -> Map:
 
 
 def _finished_value(value: Any, at: Origin, key: str) -> Node | None:
+    if value is None:
+        return None
     if isinstance(value, str):
         if isinstance(value, Scalar):
             return value if value.kind is TEXT else scalar(value, value.at)
@@ -111,6 +114,4 @@ def _finished_value(value: Any, at: Origin, key: str) -> Node | None:
     if isinstance(value, int):
         return number(value, at)
     at = getattr(value, "at", at)
-    return sequence(
-        at, [node for item in value if item is not None and (node := _finished_value(item, at, "")) is not None]
-    )
+    return sequence(at, [node for item in value if (node := _finished_value(item, at, "")) is not None])

@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable, Mapping
 
 from specc import limits
+from specc.patterns import regex
 from specc.source.tree import COMPUTED, Scalar, scalar, stitch
 
-_REFERENCE = re.compile(r"\$\$|\$\(([^)]*)\)")
-_MISREAD = re.compile(r"\$(?=[$(])|(?<=\$)\$")
+_REFERENCE = regex(r"\$\$|\$\(([^)]*)\)")
+_MISREAD = regex(r"\$(?=[$(])|(?<=\$)\$")
 
 
 def escaped(text: str) -> str:

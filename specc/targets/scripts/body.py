@@ -7,6 +7,7 @@ from typing import TypeAlias
 from specc.frameworks import FRAMEWORKS, pytorch
 from specc.frameworks.mpi import Placement, launcher_line
 from specc.frameworks.process import SHELL, guarded_setup, required_run, words_of
+from specc.patterns import regex
 from specc.source.tree import Scalar
 from specc.spec.model import RoleSpec, Run, SecretValue, Spec
 from specc.spec.roles import training_role
@@ -17,7 +18,7 @@ from specc.targets.scripts.text import UNSAFE, Lines, assignment, command, inden
 # The words that start training on all nodes at once, and the lines that must come first; None leaves it to the crew.
 Spanning: TypeAlias = Callable[[Spec, RoleSpec], tuple[Lines, Sequence[str]] | None]
 
-_SPANS_NODES = re.compile(r"(?<![\w.-])(srun|mpirun|mpiexec|horovodrun|qrsh)(?![\w-])")
+_SPANS_NODES = regex(r"(?<![\w.-])(srun|mpirun|mpiexec|horovodrun|qrsh)(?![\w-])")
 
 
 def roles(spec: Spec) -> Roles:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
+from specc.patterns import regex
 from specc.source.tree import COMPUTED, TEXT, Scalar, scalar
 from specc.targets.scripts.flags import qsub_options, sbatch_options
 from specc.workload.model import Directive
@@ -10,16 +11,16 @@ from specc.workload.options import Options
 
 Found = tuple[tuple[Directive, ...], tuple[Scalar, ...]]  # the directives, and the lines that only look like some
 
-_FIRST_COMMAND = re.compile(r"(?m)^[ \t]*[^#\s]")
-_SBATCH = re.compile(r"(?m)^#SBATCH[^\r\n]*")
-_QSUB = re.compile(r"(?m)^#\$[^\r\n]*")
-_LIKE_SBATCH = re.compile(r"(?mi)^[ \t]*((?:#[ \t]?|\$)?[SBATCH]{5,7}:?[ \t]+-[^\r\n]*)")
-_LIKE_QSUB = re.compile(r"(?m)^[ \t]*((?:#[ \t]?\$|\$#)[ \t]+-[A-Za-z][^\r\n]*)")
-_SBATCH_WORD = re.compile(r"""(?:"[^"]*"?|'[^']*'?|\\.?|[^\s"'\\#])+|#""", re.ASCII)
-_QSUB_WORD = re.compile(r"""(?:"[^"#]*"?|'[^'#]*'?|[^\s"'#])+|#""", re.ASCII)
-_QUOTES = re.compile(r""""([^"]*)"?|'([^']*)'?""")
+_FIRST_COMMAND = regex(r"(?m)^[ \t]*[^#\s]")
+_SBATCH = regex(r"(?m)^#SBATCH[^\r\n]*")
+_QSUB = regex(r"(?m)^#\$[^\r\n]*")
+_LIKE_SBATCH = regex(r"(?mi)^[ \t]*((?:#[ \t]?|\$)?[SBATCH]{5,7}:?[ \t]+-[^\r\n]*)")
+_LIKE_QSUB = regex(r"(?m)^[ \t]*((?:#[ \t]?\$|\$#)[ \t]+-[A-Za-z][^\r\n]*)")
+_SBATCH_WORD = regex(r"""(?:"[^"]*"?|'[^']*'?|\\.?|[^\s"'\\#])+|#""", re.ASCII)
+_QSUB_WORD = regex(r"""(?:"[^"#]*"?|'[^'#]*'?|[^\s"'#])+|#""", re.ASCII)
+_QUOTES = regex(r""""([^"]*)"?|'([^']*)'?""")
 # A variable, or a mark that a template engine or the reader of a tutorial is to replace.
-_NOT_FINAL = re.compile(r"[$`{<]|%\(|%[sd]$|__\w+__|@\w+@|\[[A-Za-z]")
+_NOT_FINAL = regex(r"[$`{<]|%\(|%[sd]$|__\w+__|@\w+@|\[[A-Za-z]")
 
 
 def sbatch_directives(text: Scalar) -> Found:

@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Iterator, Mapping
 
+from specc.patterns import regex
 from specc.source.origin import Origin
 from specc.source.shell import Command, Script, parse_shell
 from specc.source.tree import Map, Scalar, mapping, scalar
@@ -21,12 +22,12 @@ from specc.workload.quantity import parse_quantity
 PLATFORM = Platform(title="Docker container", system="docker")
 
 JOB_LABEL = "specc.io/job"
-GPU_DEVICE = re.compile(r"/dev/nvidia[0-9]+")
-_RUN = re.compile(r"(?:docker|podman)[\s\\]+(?:container[\s\\]+)?run\b")
+GPU_DEVICE = regex(r"/dev/nvidia[0-9]+")
+_RUN = regex(r"(?:docker|podman)[\s\\]+(?:container[\s\\]+)?run\b")
 _ENGINES = ("docker", "nvidia-docker", "podman")
-_TRAINING = re.compile(r"(?<![a-z])(pre|re)?train|fine.?tun|chainer|mxnet|horovod", re.IGNORECASE)
-_FRAMEWORK_IMAGE = re.compile(r"torch|tensorflow|deepspeed", re.IGNORECASE)
-_SERVING = re.compile(r"serv|jupyter|notebook|tensorboard|nvidia-smi|infer|pytest", re.IGNORECASE)
+_TRAINING = regex(r"(?<![a-z])(pre|re)?train|fine.?tun|chainer|mxnet|horovod", re.IGNORECASE)
+_FRAMEWORK_IMAGE = regex(r"torch|tensorflow|deepspeed", re.IGNORECASE)
+_SERVING = regex(r"serv|jupyter|notebook|tensorboard|nvidia-smi|infer|pytest", re.IGNORECASE)
 
 
 def recognises(text: str) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from fractions import Fraction
 
+from specc.patterns import regex
 from specc.source.origin import Origin
 from specc.source.tree import Map, Scalar, scalar
 from specc.targets.scripts.directives import merged, qsub_directives, quoted_stretches
@@ -18,9 +19,9 @@ from specc.workload.platform import Platform, Transport
 PLATFORM = Platform(title="Grid Engine job", system="sge", transport=Transport.SCHEDULER)
 
 # No directive can ask for a number of nodes, so specc's scripts state it in this comment.
-LAYOUT = re.compile(r"(?m)^# Layout: ([1-9][0-9]{0,8}) nodes? with ")
-_DIRECTIVE = re.compile(r"(?m)^[ \t]*#\$[ \t]*-[A-Za-z]")
-_NO_GPU = re.compile(r"[hs]_\w+|\w*(mem|tmp|scratch|time)\w*|arch|hostname|h|vf|virtual_free|qname")
+LAYOUT = regex(r"(?m)^# Layout: ([1-9][0-9]{0,8}) nodes? with ")
+_DIRECTIVE = regex(r"(?m)^[ \t]*#\$[ \t]*-[A-Za-z]")
+_NO_GPU = regex(r"[hs]_\w+|\w*(mem|tmp|scratch|time)\w*|arch|hostname|h|vf|virtual_free|qname")
 
 
 def recognises(text: str) -> bool:

@@ -1,9 +1,9 @@
 """What the three readers share: a script's commands to roles."""
 
-import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from specc.patterns import regex
 from specc.source.origin import Origin
 from specc.source.shell import Script, parse_shell
 from specc.source.tree import Scalar, scalar
@@ -18,8 +18,8 @@ from specc.workload.torch import with_torch_processes
 GPU = "nvidia.com/gpu"
 _DUTIES = {"scheduler": Duty.SCHEDULER, "server": Duty.SERVER, "ps": Duty.SERVER, "evaluator": Duty.EVALUATOR}
 _MXNET_ROLES = {name: RoleFacts(_DUTIES.get(name, Duty.WORKER)) for name in ("scheduler", "server", "worker")}
-_TASK_TYPE = re.compile(r'"type":\s*"(\w+)"')
-_REQUIRED = re.compile(r"\$\{(\w+):?\?")
+_TASK_TYPE = regex(r'"type":\s*"(\w+)"')
+_REQUIRED = regex(r"\$\{(\w+):?\?")
 
 
 class Body(NamedTuple):

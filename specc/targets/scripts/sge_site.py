@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from specc.patterns import regex
 from specc.source.tree import Map, Scalar
 
 ONE_NODE = "pe_slots"
 COUNT = "{count}"
 _DEFAULT_ENVIRONMENTS = {"smp": ONE_NODE, "mpi": "fill_up"}
 # What sites call a parallel environment that keeps to one node.
-_ONE_NODE_NAMES = re.compile(r"(smp|openmp|omp|shared|sharedmem|shm|threads?|threaded|serial)(\.pe)?", re.IGNORECASE)
+_ONE_NODE_NAMES = regex(r"(smp|openmp|omp|shared|sharedmem|shm|threads?|threaded|serial)(\.pe)?", re.IGNORECASE)
 
 
 class ModelRequest(NamedTuple):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
+from specc.patterns import regex
 from specc.source import quoting
 from specc.source.origin import Origin
 from specc.source.tree import Scalar, scalar, stitch
@@ -12,11 +13,11 @@ from specc.source.tree import Scalar, scalar, stitch
 Lines: TypeAlias = list[str]
 
 # qsub reads a `#$` line even inside quotes, and sbatch refuses a file that holds a carriage return.
-UNSAFE = re.compile(r"(?m)^[ \t]*(?:#\$|#SBATCH|# Layout:)|[\x00-\x08\x0b-\x1f\x7f]")
+UNSAFE = regex(r"(?m)^[ \t]*(?:#\$|#SBATCH|# Layout:)|[\x00-\x08\x0b-\x1f\x7f]")
 _WIDTH = 100
 _KEYWORDS = frozenset({"if", "then", "else", "elif", "fi", "for", "while", "until", "do", "done", "case", "esac", "in"})
 # Single-quoted text, with the character after it. The other branches pass over what only looks like its start.
-_QUOTED = re.compile(r"""(?ms)^[ \t]*#[^\n]*|(?:awk|trap) '[^']*'|\\.|"(?:\\.|[^"\\])*"|('[^']*'(?=(.?)))""")
+_QUOTED = regex(r"""(?ms)^[ \t]*#[^\n]*|(?:awk|trap) '[^']*'|\\.|"(?:\\.|[^"\\])*"|('[^']*'(?=(.?)))""")
 # What ShellCheck takes for a slip in such text, and is meant here.
 _MEANT = {
     "SC1003": re.compile(r"\\'"),
