@@ -164,6 +164,7 @@ SLURM = "#!/bin/bash\n#SBATCH --nodes=1 --ntasks-per-node=1\n#SBATCH {}\npython 
 FOUND = {
     "a null field in the wrong place": "apiVersion: kubeflow.org/v1\nkind: TFJob\nspec:\n  backoffLimit:\n  x: 1\n",
     "a digit that is no number": SLURM.format("--cpus-per-task=²"),
+    "smart quotes in a word": "#!/bin/bash\ndocker run --gpus 1 example/train:1 python \u201cfast\u201d\n",
     "thousands of GPUs": SLURM.format("--gres=gpu:40000"),
 }
 

@@ -10,6 +10,7 @@ from ruamel.yaml.scalarstring import DoubleQuotedScalarString, LiteralScalarStri
 
 from specc.importer.outcome import Data
 from specc.importer.trial import without_placeholders
+from specc.source.causes import has_lookalike
 from specc.source.load import kind_of
 from specc.source.tree import TEXT
 
@@ -83,4 +84,4 @@ def _text(text: str) -> Any:
     if "\n" in text and all(line.isprintable() for line in lines) and lines[0][:1].strip() and lines[-1].strip():
         return LiteralScalarString(text)
     is_plain = text.isprintable() and _SAFE_WITHOUT_QUOTES.fullmatch(text) and kind_of(text) is TEXT
-    return text if is_plain else DoubleQuotedScalarString(text)
+    return text if is_plain and not has_lookalike(text) else DoubleQuotedScalarString(text)

@@ -19,6 +19,11 @@ _CONFLICT_MARKER = r"^(<{7}|>{7})(?= |\r?$)"
 _CONTROL = r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]"
 
 
+def has_lookalike(text: str) -> bool:
+    """Whether this text would be refused without quotes."""
+    return re.search(_LOOKALIKE, text) is not None
+
+
 def lookalikes(value: Scalar) -> list[Finding]:
     """Characters of an unquoted value that look like YAML's own but are read as text."""
     match = re.search(_LOOKALIKE, value)

@@ -7,6 +7,7 @@ from functools import lru_cache
 import yaml
 
 from specc.patterns import regex
+from specc.source.causes import has_lookalike
 from specc.source.load import kind_of
 from specc.source.tree import TEXT, Map, Node, Scalar, Seq
 
@@ -95,7 +96,12 @@ def _emitted(items: list[tuple[str, str | None]], flow: bool) -> str:
 
 
 def _style(text: str) -> str | None:
-    if SKIP_MARKER in text or _ODD_BREAKS.search(text) or not text.strip():
+    if (
+        SKIP_MARKER in text
+        or _ODD_BREAKS.search(text)
+        or not text.strip()
+        or (not text.isascii() and has_lookalike(text))
+    ):
         return '"'
     if "\n" in text:
         return '"' if text.endswith("\n\n") else "|"

@@ -8,7 +8,15 @@ from specc.source.origin import Source
 from specc.source.tree import as_data, mapping, number, scalar, sequence
 
 AT = Source("test", "").start
-PIECES = [*"ay-:#,?[]{}|>&*!%@`'\"\\ \n\t\r\x85\u2028é😀1.=~", "---", "...", "null", "e3", "<<", SKIP_MARKER]
+PIECES = [
+    *"ay-:#,?[]{}|>&*!%@`'\"\\ \n\t\r\x85\u2028é😀\u201c\u00a01.=~",
+    "---",
+    "...",
+    "null",
+    "e3",
+    "<<",
+    SKIP_MARKER,
+]
 TEXT = st.lists(st.sampled_from(PIECES), max_size=6).map("".join)
 VALUES = st.recursive(
     TEXT | st.integers(-9, 9),
