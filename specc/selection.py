@@ -3,8 +3,9 @@
 import os
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import TypeAlias
 
 from specc.errors import Refusal, Unusable
 from specc.patterns import regex
@@ -27,6 +28,8 @@ from specc.spec.project import (
 )
 from specc.wording import suggestion
 
+# Hands back the files, showing how far it has come.
+Progress: TypeAlias = Callable[[Sequence[Path]], Iterator[Path]]
 _SIMPLE_NAME = regex(r"^name: +([A-Za-z0-9][-\w.]*) *(?:#.*)?\r?$", re.MULTILINE)
 
 

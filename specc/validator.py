@@ -15,7 +15,7 @@ from specc.rules.inputs import MISSING_KEY, STRAY_FILE, TEMPLATE_SKIPPED
 from specc.rules.plain_scripts import check_plain_script
 from specc.rules.registry import check_workload
 from specc.schema.check import check_settings
-from specc.selection import all_specs, cluster_named, dependents, possible_namesakes, root_for
+from specc.selection import Progress, all_specs, cluster_named, dependents, possible_namesakes, root_for
 from specc.source.files import read_source, shown
 from specc.source.load import load_documents
 from specc.source.origin import Source
@@ -37,7 +37,6 @@ _NOT_THE_USERS = frozenset({"node_modules", "site-packages", "venv", "__pycache_
 
 # Gets each workload that was checked, with its cluster.
 FurtherCheck: TypeAlias = Callable[[Workload, Cluster], Iterable[Finding]]
-Progress: TypeAlias = Callable[[Sequence[Path]], Iterator[Path]]
 
 
 class Validator:

@@ -1,6 +1,6 @@
 """What `generated/` should hold: the specs' jobs, the pushed ones as they are, and Argo CD's files."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -12,15 +12,13 @@ from specc.gitops.argocd import argocd_files
 from specc.gitops.artifact import Artifact, artifact_of, path_of
 from specc.gitops.base import Base, Bases
 from specc.gitops.keeper import Keeper
-from specc.selection import possible_namesakes, specs_for
+from specc.selection import Progress, possible_namesakes, specs_for
 from specc.smoke.twin import twin_of
 from specc.source.files import shown
 from specc.spec.expand import Variant
 from specc.spec.model import Identity
 from specc.spec.project import PROJECT_FILE, Project
 from specc.verdict import Verdict
-
-Progress = Callable[[Sequence[Path]], Iterator[Path]]
 
 
 class Desired:

@@ -8,10 +8,11 @@ from specc.gitops import tree
 from specc.gitops.argocd import HEALTH_PATCH, application_path, prunes
 from specc.gitops.artifact import Artifact
 from specc.gitops.base import Base, Bases, is_synced, jobs_among
-from specc.gitops.desired import Desired, Progress
+from specc.gitops.desired import Desired
 from specc.gitops.differences import Difference, differences, line_differences, objects_of
 from specc.reading import objects_in, read_objects, read_script, script_targets
 from specc.rules.pushed import PUSHED_FILE_EDITED
+from specc.selection import Progress
 from specc.source.files import shown
 from specc.source.origin import Source
 from specc.spec.project import Project, implicit_cluster

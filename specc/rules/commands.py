@@ -42,10 +42,14 @@ def words_of_containers(job: Workload, context: Context) -> Iterator[Finding]:
                 yield finding
 
 
+def is_whole_line(program: str) -> bool:
+    """A folder's name may hold a space, but hardly one before a flag, a path or a script."""
+    return re.match(r"[^/\s]+\s+\S|\S+\s+([-/]|\S+\.(py|sh)\b)", program) is not None
+
+
 def _missplit(container: Container) -> Finding | None:
     first, *rest = container.argv
-    # A folder's name may hold a space, but hardly one before a flag, a path or a script.
-    if " " in first and re.match(r"[^/\s]+\s+\S|\S+\s+([-/]|\S+\.(py|sh)\b)", first):
+    if " " in first and is_whole_line(first):
         message = f"the container looks for a program named `{shortened(first)}`"
         return MISSPLIT_COMMAND.at(first, message, "make each word an item of the list, or start with `sh`, `-c`")
     if first.rpartition("/")[2] in SHELLS and len(rest) > 2 and re.fullmatch(r"-\w*c\w*", rest[0]):

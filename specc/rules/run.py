@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from specc.findings import ERROR, WARNING, Finding, Rule
 from specc.patterns import regex
+from specc.rules.commands import is_whole_line
 from specc.rules.shell_text import check_quotes
 from specc.source.shell import parse_shell
 from specc.source.tree import Scalar
@@ -39,7 +40,7 @@ def check_run(run: Scalar | tuple[Scalar, ...]) -> Iterator[Finding]:
 
 def _check_words(words: tuple[Scalar, ...]) -> Iterator[Finding]:
     first, advice = words[0], "a list is passed word for word, with no shell: write `run` as text"
-    if re.match(r"[^/\s]+\s+\S|\S+\s+([-/]|\S+\.(py|sh)\b)", first):
+    if is_whole_line(first):
         yield BROKEN_RUN.at(first, f"there is no program named `{shortened(first)}`", advice)
     elif first in _BUILT_IN:
         yield BROKEN_RUN.at(first, f"`{first}` is the shell's own, and not a program", advice)

@@ -11,7 +11,7 @@ from specc.wording import counted
 from specc.workload.counts import total
 from specc.workload.environment import typed_values
 from specc.workload.model import Mount, Role, Workload
-from specc.workload.quantity import MEBIBYTE, format_bytes, parse_quantity
+from specc.workload.quantity import DEFAULT_SHM, MEBIBYTE, format_bytes, parse_quantity
 from specc.workload.totals import processes_per_node
 
 SINGLE_NODE_CLAIM = Rule("single-node-claim", WARNING, "Several pods mount a claim that only one node can attach")
@@ -20,7 +20,6 @@ SHM_EXCEEDS_MEMORY = Rule("shm-exceeds-memory", WARNING, "`/dev/shm` is larger t
 SHM_ON_DISK = Rule("shm-on-disk", WARNING, "The volume at `/dev/shm` is a folder on the node's disk")
 READ_ONLY_OUTPUT = Rule("read-only-output", WARNING, "The program is told to write to a read-only volume")
 
-_DEFAULT_SHM = 64 * MEBIBYTE
 _HOSTNAME = "kubernetes.io/hostname"
 _OUTPUT_FLAGS = (
     *(f"--{stem}{joint}{kind}" for stem in ("output", "out", "save") for joint in "-_" for kind in ("dir", "path")),
@@ -94,7 +93,7 @@ def shared_memory(job: Workload, context: Context) -> Iterator[Finding]:
             )
         if pod.template is not None and not context.compiled:
             yield from _on_disk(role)
-        is_small = size is None or (size.value is not None and size.value <= _DEFAULT_SHM)
+        is_small = size is None or (size.value is not None and size.value <= DEFAULT_SHM)
         if is_small and not job.platform.partial_pods and (sharers := _sharers(job, role)):
             yield SMALL_SHARED_MEMORY.at(
                 size or pod.main.name or pod.main,

@@ -13,10 +13,9 @@ from specc.spec.layers import merge
 from specc.spec.model import Amount, Resources, RoleSpec, Run, SecretValue, Spec, Volume
 from specc.wording import listed
 from specc.workload.counts import Number
-from specc.workload.quantity import GIBIBYTE, MEBIBYTE, format_bytes, parse_quantity
+from specc.workload.quantity import DEFAULT_SHM, GIBIBYTE, MEBIBYTE, format_bytes, parse_quantity
 
 _VOLUME_KINDS = ("pvc", "host", "nfs", "secret", "config_map", "scratch")
-_CONTAINER_SHM = 64 * MEBIBYTE  # what a container has anyway
 # Enough for a pod that only starts or coordinates others.
 _LIGHT = {"cpu": "1", "memory": "2Gi"}
 
@@ -72,7 +71,7 @@ def shared_memory(role: RoleSpec) -> Scalar | None:
         return resources.shm_size
     if memory := resources.memory.most:
         quarter = (parse_quantity(memory) or 0) // (4 * MEBIBYTE) * MEBIBYTE
-        return scalar(format_bytes(quarter), memory.at) if quarter > _CONTAINER_SHM else None
+        return scalar(format_bytes(quarter), memory.at) if quarter > DEFAULT_SHM else None
     return scalar(format_bytes(max(role.processes.value, resources.gpus.value) * GIBIBYTE), role.processes.at)
 
 

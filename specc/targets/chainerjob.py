@@ -10,7 +10,7 @@ from specc.source.tree import Map, mapping, scalar
 from specc.spec.model import Spec
 from specc.spec.roles import master_and_workers, number_in, training_role
 from specc.targets.base import Draft, ManifestTarget, Roles
-from specc.targets.kubernetes.read_jobs import read_role, replicas_of, suffix_limit, workload_of
+from specc.targets.kubernetes.read_jobs import JOB_RETRIES, read_role, replicas_of, suffix_limit, workload_of
 from specc.targets.kubernetes.write_jobs import job_object
 from specc.targets.kubernetes.write_mpi import check_exec_transport, head_template, shared_variables, waiting_template
 from specc.targets.kubernetes.write_pods import pod_template
@@ -32,7 +32,6 @@ _INJECTED = {
 _MASTER = RoleFacts(Duty.MASTER, restart_policies=("Never", "OnFailure"))
 _WORKERS = RoleFacts(Duty.WORKER, default_restart="Always", restart_policies=("Always",))
 _STATEFUL_SET_NAME = 52
-_JOB_RETRIES = 6
 
 PLATFORM = Platform(
     title="ChainerJob",
@@ -112,7 +111,7 @@ def _read(document: Map, neighbours: Sequence[Map]) -> Workload:
     return workload_of(document, "chainerjob", platform, roles)._replace(
         name_limit=limit,
         mpi=scalar("openmpi", spec.at),
-        retries=count_or(master, "backoffLimit", _JOB_RETRIES),
+        retries=count_or(master, "backoffLimit", JOB_RETRIES),
         deadline=count_in(master, "activeDeadlineSeconds"),
     )
 

@@ -12,7 +12,7 @@ from specc.spec.model import RoleSpec, Spec
 from specc.spec.roles import training_role
 from specc.targets.base import Draft, ManifestTarget, Roles
 from specc.targets.kubernetes import lifeline
-from specc.targets.kubernetes.read_jobs import read_role, replicas_of, suffix_limit, workload_of
+from specc.targets.kubernetes.read_jobs import JOB_RETRIES, read_role, replicas_of, suffix_limit, workload_of
 from specc.targets.kubernetes.read_pods import behaviour_of
 from specc.targets.kubernetes.write_jobs import failures_allowed, job_object
 from specc.targets.kubernetes.write_pods import pod_template
@@ -26,7 +26,6 @@ _JOB_LABEL = "specc.io/job"
 _ROLE_LABEL = "specc.io/role"
 _INDEX_FIELD = "metadata.annotations['batch.kubernetes.io/job-completion-index']"
 _DUTIES = {"scheduler": Duty.SCHEDULER, "server": Duty.SERVER, "ps": Duty.SERVER, "evaluator": Duty.EVALUATOR}
-_JOB_RETRIES = 6
 
 PLATFORM = Platform(title="Job", takes_float_quantities=True, ttl_deletes_job=True, queueing=("kueue",))
 
@@ -157,7 +156,7 @@ def _read(document: Map, neighbours: Sequence[Map]) -> Workload | None:
     platform = PLATFORM._replace(framework=_framework(roles))
     return workload_of(document, "job", platform, roles)._replace(
         name_limit=suffix_limit(max(suffixes, key=len, default=""), "the host name"),
-        retries=count_or(spec, "backoffLimit", _JOB_RETRIES),
+        retries=count_or(spec, "backoffLimit", JOB_RETRIES),
         deadline=count_in(spec, "activeDeadlineSeconds"),
         ttl=count_in(spec, "ttlSecondsAfterFinished"),
         documents=(*(jobs or [document]), *(services if subdomain else ())),

@@ -8,7 +8,7 @@ from specc.rules.inputs import INVALID_VALUE
 from specc.source.tree import Map, Scalar, scalar, stitch
 from specc.spec.model import Spec
 from specc.targets.base import Draft, ManifestTarget, Roles
-from specc.targets.kubernetes.read_jobs import kubeflow_workload, read_replica_specs, replicas_of
+from specc.targets.kubernetes.read_jobs import JOB_RETRIES, kubeflow_workload, read_replica_specs, replicas_of
 from specc.targets.kubernetes.write_jobs import job_object, replica_spec, run_policy
 from specc.targets.kubernetes.write_mpi import head_template, launcher_and_workers, over_ssh, waiting_template
 from specc.workload.counts import Count, Number, count_or
@@ -27,7 +27,6 @@ _VARIABLES = {
     "mpich": ("HYDRA_HOST_FILE", "HYDRA_LAUNCH_EXTRA_ARGS"),
 }
 _POLICIES = ("Never", "OnFailure")
-_JOB_RETRIES = 6
 
 PLATFORM = Platform(
     title="MPIJob v2beta1",
@@ -89,7 +88,7 @@ def _read(document: Map, neighbours: Sequence[Map]) -> Workload:
         for role in read_replica_specs(spec.map("mpiReplicaSpecs"), platform)
     ]
     job = kubeflow_workload(document, "mpijob", platform, roles)
-    return job._replace(mpi=implementation, retries=job.retries or Count(_JOB_RETRIES, spec.at))
+    return job._replace(mpi=implementation, retries=job.retries or Count(JOB_RETRIES, spec.at))
 
 
 def _implementation(spec: Map) -> Scalar:

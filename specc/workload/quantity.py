@@ -11,6 +11,7 @@ Quantity: TypeAlias = int | Fraction
 
 MEBIBYTE = 2**20
 GIBIBYTE = 2**30
+DEFAULT_SHM = 64 * MEBIBYTE  # what a container has without a volume there
 _BINARY = {suffix: 1024 ** (power + 1) for power, suffix in enumerate(("Ki", "Mi", "Gi", "Ti", "Pi", "Ei"))}
 _DECIMAL = {
     suffix: Fraction(1000) ** (power - 3)

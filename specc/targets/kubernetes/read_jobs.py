@@ -10,6 +10,7 @@ from specc.workload.model import NameLimit, Role, Workload
 from specc.workload.platform import Duty, Platform, RoleFacts
 
 LABEL_LENGTH = 63
+JOB_RETRIES = 6  # of a batch Job without `backoffLimit`
 _UNKNOWN_ROLE = RoleFacts(Duty.UNKNOWN)
 
 
