@@ -2,7 +2,19 @@
 
 import pytest
 
-from tests.support.jobs import docker, mpijob, mpijob_v1, mxjob, pytorchjob, rules_of, sge, slurm, tfjob
+from tests.support.jobs import (
+    docker,
+    each_job,
+    each_mistake,
+    mpijob,
+    mpijob_v1,
+    mxjob,
+    pytorchjob,
+    rules_of,
+    sge,
+    slurm,
+    tfjob,
+)
 
 TRAIN = "python train.py"
 DIST = f"{TRAIN} --kv-store dist_sync"
@@ -86,15 +98,12 @@ RIGHT = [
 ]
 
 
-@pytest.mark.parametrize(
-    ("rule", "content"),
-    [pytest.param(rule, each, id=f"{rule}-{n}") for rule, jobs in WRONG.items() for n, each in enumerate(jobs)],
-)
+@each_mistake(WRONG)
 def test_a_mistake_gets_its_rule_alone(work, rule, content):
     assert rules_of(work, content) == [rule]
 
 
-@pytest.mark.parametrize("content", RIGHT, ids=list(map(str, range(len(RIGHT)))))
+@each_job(RIGHT)
 def test_a_correct_job_is_clean(work, content):
     assert rules_of(work, content) == []
 

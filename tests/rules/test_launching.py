@@ -1,11 +1,11 @@
 """Ranks, slots, GPUs and launcher lines: each kind of mistake in other kinds, launchers and spellings."""
 
-import pytest
-
 from tests.support.jobs import (
     chainerjob,
     claiming,
     docker,
+    each_job,
+    each_mistake,
     job,
     mpijob,
     mpijob_v1,
@@ -238,14 +238,11 @@ RIGHT = [
 ]
 
 
-@pytest.mark.parametrize(
-    ("rule", "content"),
-    [pytest.param(rule, each, id=f"{rule}-{n}") for rule, jobs in WRONG.items() for n, each in enumerate(jobs)],
-)
+@each_mistake(WRONG)
 def test_a_mistake_gets_its_rule_alone(work, rule, content):
     assert rules_of(work, content) == [rule]
 
 
-@pytest.mark.parametrize("content", RIGHT, ids=list(map(str, range(len(RIGHT)))))
+@each_job(RIGHT)
 def test_a_correct_job_is_clean(work, content):
     assert rules_of(work, content) == []

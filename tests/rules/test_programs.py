@@ -7,7 +7,19 @@ from specc.rules.plain_scripts import check_plain_script
 from specc.source.files import read_source
 from specc.source.tree import scalar
 from specc.spec.project import implicit_cluster
-from tests.support.jobs import SHM, docker, job, mpijob, pytorchjob, role, rules_of, slurm, tfjob
+from tests.support.jobs import (
+    SHM,
+    docker,
+    each_job,
+    each_mistake,
+    job,
+    mpijob,
+    pytorchjob,
+    role,
+    rules_of,
+    slurm,
+    tfjob,
+)
 from tests.support.manifests import roles_of
 
 RUN = "-bind-to none python train.py"
@@ -146,15 +158,12 @@ RIGHT = [
 ]
 
 
-@pytest.mark.parametrize(
-    ("rule", "content"),
-    [pytest.param(rule, each, id=f"{rule}-{n}") for rule, jobs in WRONG.items() for n, each in enumerate(jobs)],
-)
+@each_mistake(WRONG)
 def test_a_mistake_gets_its_rule_alone(work, rule, content):
     assert rules_of(work, content) == [rule]
 
 
-@pytest.mark.parametrize("content", RIGHT, ids=list(map(str, range(len(RIGHT)))))
+@each_job(RIGHT)
 def test_a_correct_job_is_clean(work, content):
     assert rules_of(work, content) == []
 

@@ -1,8 +1,19 @@
 """How the members of a job find each other."""
 
-import pytest
-
-from tests.support.jobs import docker, job, mpijob, pytorchjob, role, rules_of, slurm, tfjob, thing, trainjob
+from tests.support.jobs import (
+    docker,
+    each_job,
+    each_mistake,
+    job,
+    mpijob,
+    pytorchjob,
+    role,
+    rules_of,
+    slurm,
+    tfjob,
+    thing,
+    trainjob,
+)
 
 ONCE_A_NODE = "--nodes=2 --ntasks-per-node=1 --gres=gpu:2"
 TWO = "torchrun --nnodes=2 --nproc-per-node=2"
@@ -134,15 +145,12 @@ RIGHT = [
 ]
 
 
-@pytest.mark.parametrize(
-    ("rule", "content"),
-    [pytest.param(rule, each, id=f"{rule}-{n}") for rule, jobs in WRONG.items() for n, each in enumerate(jobs)],
-)
+@each_mistake(WRONG)
 def test_a_mistake_gets_its_rule_alone(work, rule, content):
     assert rules_of(work, content) == [rule]
 
 
-@pytest.mark.parametrize("content", RIGHT, ids=list(map(str, range(len(RIGHT)))))
+@each_job(RIGHT)
 def test_a_correct_job_is_clean(work, content):
     assert rules_of(work, content) == []
 

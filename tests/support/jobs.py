@@ -2,6 +2,8 @@
 
 import shlex
 
+import pytest
+
 SHM = {"name": "shm", "emptyDir": {"medium": "Memory"}}
 TORCHRUN = "torchrun train.py"
 MPIRUN = "mpirun -np 4 -bind-to none python train.py"
@@ -132,3 +134,15 @@ def write_job(work, content):
 
 def rules_of(work, content):
     return sorted(set(work.rules(write_job(work, content))))
+
+
+def each_mistake(jobs_by_rule):
+    """Runs a test for each `rule` and `content`."""
+    cases = [
+        pytest.param(rule, each, id=f"{rule}-{n}") for rule, jobs in jobs_by_rule.items() for n, each in enumerate(jobs)
+    ]
+    return pytest.mark.parametrize(("rule", "content"), cases)
+
+
+def each_job(jobs):
+    return pytest.mark.parametrize("content", jobs, ids=list(map(str, range(len(jobs)))))
