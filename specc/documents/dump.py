@@ -37,16 +37,23 @@ def _lay_out(node: Node, first: str, indent: str, lines: list[str]) -> None:
     if isinstance(node, Map) and node:
         for key, value in node.items():
             start = f"{first}{_spelt(key, None)}:"
-            if (inline := _inline(value, indent)) is not None:
+            if type(value) is Scalar and "\n" not in value:  # by far the commonest case
+                lines.append(f"{start} {_spelt(value, value.kind is TEXT)}")
+            elif isinstance(value, Map) and value:
+                lines.append(start)
+                deeper = indent + "  "
+                _lay_out(value, deeper, deeper, lines)
+            elif (inline := _inline(value, indent)) is not None:
                 lines.append(f"{start} {inline}")
             else:
                 lines.append(start)
-                deeper = indent + "  " if isinstance(value, Map) else indent
-                _lay_out(value, deeper, deeper, lines)
+                _lay_out(value, indent, indent, lines)
             first = indent
     elif isinstance(node, Seq) and node:
         for item in node:
-            if (inline := _inline(item, indent)) is not None:
+            if type(item) is Scalar and "\n" not in item:
+                lines.append(f"{first}- {_spelt(item, item.kind is TEXT)}")
+            elif (inline := _inline(item, indent)) is not None:
                 lines.append(f"{first}- {inline}")
             else:
                 _lay_out(item, f"{first}- ", indent + "  ", lines)
@@ -57,11 +64,17 @@ def _lay_out(node: Node, first: str, indent: str, lines: list[str]) -> None:
 
 def _inline(node: Node, indent: str) -> str | None:
     """The text of a value that starts on its key's line."""
-    if type(node) is Scalar:
+    if isinstance(node, Scalar):
         text = _spelt(node, node.kind is TEXT)
         return re.sub(r"\n(?=[^\n])", f"\n{indent}", text) if "\n" in text else text
-    if type(node) is Map:
+    if isinstance(node, Map):
         return None if node else "{}"
+    if node and type(node[0]) is not Scalar:
+        return None
+    return _inline_list(node)
+
+
+def _inline_list(node: Seq) -> str | None:
     words = [item for item in node if type(item) is Scalar and "\n" not in item]
     if len(words) < len(node) or sum(map(len, words)) + 2 * len(words) >= _SHORT_LIST:
         return None
@@ -73,6 +86,8 @@ def _spelt(text: str, is_text: bool | None) -> str:
     """`is_text` is None for a key, which must stay on one line."""
     if _NEEDS_NO_QUOTES.fullmatch(text) and kind_of(text) is TEXT:
         return str(text)
+    if text.isascii() and text.isdigit():
+        return str(text) if is_text is False else f'"{text}"'
     if is_text is False:
         style = None
     elif is_text is None and "\n" in text:

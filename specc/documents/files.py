@@ -16,6 +16,7 @@ from specc.source.origin import Source, Span
 # Edited text that takes the place of what is on disk, by real path: for `--fix` and the language server.
 UNSAVED: ContextVar[Mapping[Path, Source] | None] = ContextVar("unsaved", default=None)
 RENDERED = " (rendered)"  # after a file's name, for the text that Helm or Kustomize makes of it
+BYTE_BY_BYTE = "latin-1"  # as a shell reads a script in any legacy encoding
 _START_BYTES = 64 * 1024
 _MARKS = (
     (codecs.BOM_UTF8, "utf-8"),
@@ -35,7 +36,7 @@ def shown(path: Path) -> str:
     return relative if len(relative) < len(name) else name
 
 
-def read_source(path: Path) -> Source:
+def read_source(path: Path, is_script: bool = False) -> Source:
     name = shown(path)
     if edited := _unsaved(path):
         return Source(name, edited.text, path, edited.encoding, edited.bom)
@@ -48,7 +49,7 @@ def read_source(path: Path) -> Source:
             data = file.read(min(status.st_size, limits.FILE_BYTES) + 1)
     except OSError as error:
         raise Refusal(UNREADABLE_FILE.at(Source(name, "").start, f"cannot read this file: {error.strerror}")) from None
-    return decode(name, data, path)
+    return decode(name, data, path, is_script)
 
 
 def _unsaved(path: Path) -> Source | None:
@@ -71,11 +72,12 @@ def read_start(path: Path) -> str | None:
     return data[len(bom) :].decode(encoding, "replace")
 
 
-def read_standard_input() -> Source:
-    return decode("<stdin>", sys.stdin.buffer.read(limits.FILE_BYTES + 1))
+def read_standard_input(takes_legacy_script: bool = False) -> Source:
+    data = sys.stdin.buffer.read(limits.FILE_BYTES + 1)
+    return decode("<stdin>", data, is_script=takes_legacy_script and data.startswith(b"#!"))
 
 
-def decode(name: str, data: bytes, path: Path | None = None) -> Source:
+def decode(name: str, data: bytes, path: Path | None = None, is_script: bool = False) -> Source:
     if len(data) > limits.FILE_BYTES:
         message = f"this file is larger than the limit of {limits.FILE_BYTES // 2**20} MiB"
         raise Refusal(LIMIT_EXCEEDED.at(Source(name, "").start, message, "split it, and keep data out of it"))
@@ -84,6 +86,8 @@ def decode(name: str, data: bytes, path: Path | None = None) -> Source:
     try:
         return Source(name, body.decode(encoding), path, encoding, bom)
     except UnicodeDecodeError as error:
+        if is_script and encoding == "utf-8":
+            return Source(name, body.decode(BYTE_BY_BYTE), path, BYTE_BY_BYTE, bom)
         offset = len(body[: error.start].decode(encoding, "replace"))
         span = Span(Source(name, body.decode(encoding, "replace")), offset, offset + 1)
         message = f"byte 0x{body[error.start]:02X} is not {encoding.upper()}: the file is in a legacy encoding"

@@ -12,7 +12,7 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import NamedTuple
 
-from specc.documents.repository import current_memory, is_file_inside, read_inside, repository_root
+from specc.documents.repository import Match, current_memory, is_file_inside, read_inside, read_once, repository_root
 from specc.source.origin import Located, Source, locate
 from specc.source.patterns import regex
 from specc.source.tree import Scalar, scalar
@@ -60,6 +60,16 @@ class JobFiles(NamedTuple):
         source = _read(path, self.job_file)
         return None if source is None else scalar(source.text, source.whole)
 
+    def texts_above(self, pattern: str) -> list[str]:
+        """The texts of all files whose name fits, in the job's folder and in those above it."""
+        if self.job_file is None:
+            return []
+        root, only = repository_root(self.job_file.parent), _ONLY.get()
+        folders = [folder for folder in self.job_file.parents if folder.is_relative_to(root)]
+        paths = [path for folder in folders for path in sorted(folder.glob(pattern))]
+        sources = [read_inside(path, root) for path in paths if only is None or path.resolve() in only]
+        return [source.text for source in sources if source is not None]
+
 
 def files_beside(place: Located, mounted: Mapping[str, Scalar] | None = None) -> JobFiles:
     """For the job that was typed at this place. A job from standard input has no repository."""
@@ -75,22 +85,29 @@ def _read(path: str, job_file: Path) -> Source | None:
     if (folder, path) not in memory.matches:
         memory.matches[folder, path] = _only_match(path, folder, repository_root(folder))
     found = memory.matches[folder, path]
-    if found is None:
+    if found is None or (found.path == job_file and not _is_plain_way_to(job_file, path)):
         return None
     only = _ONLY.get()
-    if only is not None and found.resolve() not in only:
+    if only is not None and found.real_path not in only:
         return None
-    memory.followed.add(found.resolve())
-    return read_inside(found, repository_root(folder))
+    memory.followed.add(found.real_path)
+    return read_once(found.path)
 
 
-def _only_match(path: str, job_folder: Path, root: Path) -> Path | None:
+def _is_plain_way_to(job_file: Path, path: str) -> bool:
+    """A job's file often has the name of the script that it starts from another folder, which may not be here."""
+    folders = (job_file.parent, repository_root(job_file.parent))
+    return not _has_own_start(path) and any(Path(os.path.normpath(each / path)) == job_file for each in folders)
+
+
+def _only_match(path: str, job_folder: Path, root: Path) -> Match | None:
     folders = [folder for folder in (job_folder, *job_folder.parents) if folder.is_relative_to(root)]
     for ending in _endings(path):
         candidates = (Path(os.path.normpath(folder / ending)) for folder in folders)
         matches = {each.resolve(): each for each in candidates if is_file_inside(each, root)}
         if matches:
-            return next(iter(matches.values())) if len(matches) == 1 else None
+            real_path, found = matches.popitem()
+            return None if matches else Match(found, real_path)
     return None
 
 

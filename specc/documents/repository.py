@@ -5,14 +5,24 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
+from typing import NamedTuple
 
 from specc.documents.files import read_source
 from specc.findings.errors import Refusal
 from specc.source import limits
 from specc.source.origin import Source
-from specc.source.tree import Map
+from specc.source.tree import Map, Scalar
 
+# The readers of these refuse a legacy encoding. A shell, and most other programs, take any bytes.
+_ALWAYS_UNICODE = frozenset({".json", ".yaml", ".yml"})
 _NOT_THE_USERS = frozenset({"node_modules", "site-packages", "venv", "__pycache__"})
+
+
+class Match(NamedTuple):
+    """The file that a name leads to."""
+
+    path: Path
+    real_path: Path  # once every link is followed
 
 
 class Memory:
@@ -21,10 +31,13 @@ class Memory:
     def __init__(self) -> None:
         self.roots: dict[Path, Path] = {}
         self.sources: dict[Path, Source | None] = {}
-        self.matches: dict[tuple[Path, str], Path | None] = {}  # by a job's folder and the name that it gives
+        self.matches: dict[tuple[Path, str], Match | None] = {}  # by a job's folder and the name that it gives
         self.documents: dict[Source, list[Map]] = {}
         self.listings: dict[Path, list[Path]] = {}
         self.objects: dict[tuple[Path, bool, str, str], list[Map]] = {}  # by where it searched, the kind and the name
+        self.patches: dict[Path, list[Scalar]] = {}  # those that the kustomization in a folder names
+        self.ignored: dict[Path, set[Path]] = {}  # what git ignores, by a project's root
+        self.git_listings: dict[tuple[Path, tuple[str, ...]], list[str]] = {}  # by the folder and the flags
         self.followed: set[Path] = set()  # the real paths of the files that jobs have named
 
 
@@ -71,12 +84,15 @@ def is_file_inside(path: Path, root: Path) -> bool:
 
 def read_inside(path: Path, root: Path) -> Source | None:
     """None for a file that is absent, outside the repository, too large, or not text."""
-    if not is_file_inside(path, root):
-        return None
+    return read_once(path) if is_file_inside(path, root) else None
+
+
+def read_once(path: Path) -> Source | None:
+    """For a file that is known to be inside the repository."""
     sources = current_memory().sources
     if path not in sources:
         try:
-            sources[path] = read_source(path)
+            sources[path] = read_source(path, is_script=path.suffix not in _ALWAYS_UNICODE)
         except Refusal:
             sources[path] = None
     return sources[path]

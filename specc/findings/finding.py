@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from enum import StrEnum
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from specc.source.edits import Fix
 from specc.source.origin import Located, Span, locate
@@ -60,6 +60,10 @@ class Rule:
     def __repr__(self) -> str:
         return self.name
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Rules are compared by identity, so one that comes from a worker must be this process's own."""
+        return _declared, (self.name, self.severity, self.summary, self.fatal, self.always_fails)
+
     def at(
         self,
         place: Located,
@@ -76,3 +80,8 @@ class Rule:
         others.pop(span, None)
         citations = tuple(Related(*other) for other in others.items())
         return Finding(self, severity or self.severity, span, message, help, spec_help, citations, fix)
+
+
+def _declared(name: str, severity: Severity, summary: str, fatal: bool, always_fails: bool) -> Rule:
+    """The worker may have loaded a rule's module that this process never needed."""
+    return DECLARED.get(name) or Rule(name, severity, summary, fatal=fatal, always_fails=always_fails)

@@ -35,9 +35,8 @@ class Verdict:
 
     def add(
         self, findings: Iterable[Finding], severities: Severities | None = None, job: SweepJob | None = None
-    ) -> bool:
-        """Returns whether these findings leave no error. `severities` take the place of the rules' own."""
-        clean = True
+    ) -> None:
+        """`severities` take the place of the rules' own."""
         at_one_place: Counter[tuple[str, str, int]] = Counter()
         for finding in findings:
             severity = (severities or {}).get(finding.rule.name, finding.severity)
@@ -52,8 +51,13 @@ class Verdict:
                 key = self._first_in_sweep.setdefault((*place, sweep, at_one_place[place]), key)
                 self._sharing.setdefault(key, set()).add(job.name)
             self._findings.setdefault(key, finding._replace(severity=severity))
-            clean = clean and severity is not ERROR
-        return clean
+
+    def replay(self, recording: "Recording") -> None:
+        for findings, severities, job in recording.additions:
+            self.add(findings, severities, job)
+        self.files += recording.files
+        self.jobs += recording.jobs
+        self.unread |= recording.unread
 
     def _is_silenced(self, finding: Finding) -> bool:
         if finding.rule.fatal:
@@ -93,3 +97,20 @@ class Verdict:
 
     def failed(self, strict: bool = False) -> bool:
         return self.count(ERROR) > 0 or (strict and self.count(WARNING) > 0)
+
+
+class Recording(Verdict):
+    """Stands in for the run's verdict in one batch of a run, and only keeps what is added.
+
+    The run's verdict replays the batches in their order, so it is the same whichever process did which batch.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.additions: list[tuple[list[Finding], Severities | None, SweepJob | None]] = []
+
+    def add(
+        self, findings: Iterable[Finding], severities: Severities | None = None, job: SweepJob | None = None
+    ) -> None:
+        if kept := list(findings):
+            self.additions.append((kept, severities, job))

@@ -25,6 +25,8 @@ class Program(NamedTuple):
     command: Command
     launch: Launch | None  # the innermost launcher that starts it
     container: ContainerCall | None = None  # the innermost that the job's own commands put it into
+    host: Scalar | None = None  # the machine on which `ssh` starts it
+    is_submitted: bool = False  # to a cluster that runs it, as with `ray job submit`
 
     @property
     def is_python(self) -> bool:

@@ -77,10 +77,13 @@ class Launcher(NamedTuple):
 
     # Where it starts processes, and how many.
     spans_nodes: bool = False  # one call reaches every node, as opposed to being made once on each
+    spreads_ranks: bool = False  # over all nodes, as opposed to filling one node first
     can_log_in_to_nodes: bool = False  # with a hostfile, one call reaches every node after all
     lists_hosts: bool = False  # its `host` flag takes `NAME:SLOTS,...`
     needs_host_list: bool = False  # it takes no hosts from an operator's variables or from a scheduler
     reads_only_slots_hostfile: bool = False  # its hostfile must have lines of `HOST slots=N`
+    # The job's variables for its ranks and nodes. On a line that gives neither, they win over its count for each node.
+    size_variables: tuple[str, str] | None = None
     default_processes: str | None = None  # on a node: a number, or `gpu` for one on each GPU; None if unknown
 
     # What its processes get.
@@ -88,6 +91,7 @@ class Launcher(NamedTuple):
     runs_python: bool = False  # it hands its program to Python, unless it has the flag `no-python`
     folder_flags: tuple[str, ...] = ()  # flags that choose their working directory
     passes_variables: bool = False  # those on other nodes get all of its own variables
+    replaced_variables: tuple[str, ...] = ()  # whatever the caller has put into these, they get its own value or none
     export_flag: str = ""  # a flag that takes `NAME=VALUE,...` for them
     task_variables: tuple[str, ...] = ()  # that it sets, with another value for each of them
     shared_variables: tuple[str, ...] = ()  # that it sets, with one value for all
@@ -99,8 +103,9 @@ class Launcher(NamedTuple):
     # What can be told of its flags.
     faults: Callable[["Launch"], Iterable[StartFault]] = _no_faults  # its own checks at start-up
     grammar_is_complete: bool = False  # so an unknown flag is a mistake
+    unlisted_flags: tuple[str, ...] = ()  # how those start that the grammar leaves out even so
     own_flags: frozenset[str] = frozenset()  # that no training program is likely to have
-    once_on_each_node: str = "`--ntasks-per-node=1`"  # how a user makes it start one process on each node
+    once_on_each_node: str = "one slot on each"  # how a user makes it start one process on each node
     nodes_flag: str = ""  # how a user gives it the number of nodes
 
     @property
@@ -135,6 +140,14 @@ class Launch(NamedTuple):
     def spans_nodes(self) -> bool:
         """Whether one call starts processes on other nodes too, as opposed to being called once a node."""
         return self.launcher.spans_nodes
+
+    @property
+    def joins_other_job(self) -> bool:
+        """Whether `srun` is given a job by its number. That job has other sizes than this script's directives."""
+        number = self.options.value("jobid")
+        if number is not None and number.known and number.isdigit():
+            return True
+        return self.inside is not None and self.inside.joins_other_job
 
     @property
     def program(self) -> tuple[Scalar, ...]:

@@ -3,8 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from specc.shell.values import may_split, value_of
+from specc.shell.values import Piece, may_split, value_of
 from specc.source.tree import Scalar
+
+TYPESET_DASHES = ("\u2010", "\u2011", "\u2012", "\u2013", "\u2014", "\u2015", "\u2212")
+_PRINT_A_PATH = (("which",), ("command", "-v"), ("realpath",), ("readlink", "-f"))
 
 
 class Option(NamedTuple):
@@ -120,8 +123,19 @@ class Grammar:
 
 
 def _is_no_flag(word: Scalar) -> bool:
-    """A word that is unknown in part still shows that it is a path, as `$ROOT/train.py` does."""
-    return word.known or any(each.known and "/" in each for each in value_of(word).pieces) or word.endswith(".py")
+    """A word that is unknown in part still shows that it is a path, as `$ROOT/train.py` and `$(which train)` do."""
+    if word.startswith(TYPESET_DASHES):  # a flag was meant, and the flags after it with it
+        return False
+    if word.known or word.endswith(".py"):
+        return True
+    pieces = value_of(word).pieces
+    return any(each.known and "/" in each for each in pieces) or _is_printed_path(pieces[0])
+
+
+def _is_printed_path(piece: Piece) -> bool:
+    if piece.cause is None or len(piece.cause.commands) != 1:
+        return False
+    return piece.cause.commands[0][:-1] in _PRINT_A_PATH
 
 
 def _following_values(following: Sequence[Scalar], arity: int, attached: tuple[Scalar, ...]) -> Sequence[Scalar]:

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
+KUEUE_QUEUE = "kueue.x-k8s.io/queue-name"  # the label by which a job names its queue
+
 
 class Duty(StrEnum):
     """What a role is for, whatever its operator calls it."""
@@ -70,6 +72,7 @@ class Platform(NamedTuple):
     completion_mode: str = ""  # where its roles are batch Jobs: the mode of one that states none
     has_service: bool = False  # the operator gives the pods a Service, although the job names its roles itself
     sets_dns_policy: bool = False  # the operator lets a pod on the host's network use the cluster's DNS
+    joins_command: bool = False  # the operator joins a node's `command` and `args` into text for a shell
     user_runs_sshd: bool = False  # the job's own commands start `sshd`, where other operators would
     takes_float_quantities: bool = False
     restarts_need_limit: bool = False  # without a back-off limit, a failing container restarts for ever
@@ -85,6 +88,10 @@ class Platform(NamedTuple):
     def one(self) -> str:
         """The title with its article: "an MPIJob", "a TFJob"."""
         return f"{'an' if self.title.startswith(('MP', 'MX', 'LSF')) else 'a'} {self.title}"
+
+    def is_beside_hostfile(self, path: str) -> bool:
+        """Whether the path lies in the folder where the operator lists the hosts."""
+        return bool(self.hostfile) and path.startswith(self.hostfile.rpartition("/")[0] + "/")
 
     def facts_of(self, role: str) -> RoleFacts | None:
         if role in self.roles or not self.corrects_role_case:

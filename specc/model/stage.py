@@ -14,6 +14,7 @@ class StagedPod(NamedTuple):
     decides: bool = False  # the job has succeeded once every such pod has exited with 0
     fields: Mapping[str, str] = {}  # what a `fieldRef` yields, by its path
     searches: tuple[str, ...] = ()  # domains in which it looks names up, beside those that every pod has
+    command: tuple[str, ...] = ()  # what the operator writes in the place of the container's own
 
     @property
     def name(self) -> str:

@@ -6,6 +6,7 @@ from specc.model.counts import Count, Number, divided_up, product, total
 from specc.model.launch import LOOPBACK, Launch, count_option
 from specc.model.platform import Duty
 from specc.model.workload import Role, Workload
+from specc.source.recent import remembers_recent
 
 _CHORES = frozenset(
     "cat cp date df echo env hostname kill ls mkdir nvidia-smi pkill printenv rm rsync tar true unzip which".split()  # noqa: SIM905
@@ -46,28 +47,9 @@ def spanning_launches(job: Workload) -> list[Launch]:
     return [each for role in job.roles for each in role.behaviour.launches if each.inside is None and each.spans_nodes]
 
 
-class _LatestMainLaunch:
-    """Rules ask for it once for each launcher line, and a script can have thousands of those."""
-
-    def __init__(self) -> None:
-        self._latest: tuple[tuple[Role, ...], Launch | None] = (), None
-
-    def of(self, job: Workload) -> Launch | None:
-        latest = self._latest
-        if latest[0] is not job.roles:
-            latest = self._latest = job.roles, _find_main_launch(job)
-        return latest[1]
-
-
-_LATEST = _LatestMainLaunch()
-
-
+@remembers_recent  # rules ask once for each launcher line, and a script can have thousands of those
 def main_launch(job: Workload) -> Launch | None:
     """The line that trains. Of several it is the last, among those that look most like training."""
-    return _LATEST.of(job)
-
-
-def _find_main_launch(job: Workload) -> Launch | None:
     launches = spanning_launches(job)
     if len(launches) > 1:
         launches = _most_like_training(job, launches)
@@ -108,10 +90,10 @@ def stays_local(launch: Launch) -> bool:
     return launch.launcher.needs_host_list and launch.options.complete and named is None
 
 
-def picks_own_hosts(launch: Launch) -> bool:
+def picks_own_hosts(job: Workload, launch: Launch) -> bool:
     """Whether the line replaces the hosts that it would be given, so that their slots say nothing."""
     hostfile = launch.options.value("hostfile")
-    if hostfile is not None and not hostfile.startswith(("/etc/mpi/", "/kubeflow/")):
+    if hostfile is not None and not job.platform.is_beside_hostfile(hostfile):
         return True
     return launch.options.last("host", "host-discovery-script", "rankfile", "app") is not None
 
@@ -120,12 +102,17 @@ def ranks(job: Workload, launch: Launch) -> int | None:
     """How many processes a spanning launcher line starts in all."""
     if launch.ranks:
         return launch.ranks.value
-    if not launch.options.complete or picks_own_hosts(launch):
+    if not launch.options.complete or picks_own_hosts(job, launch):
         return None
     nodes = launch.nodes.value if launch.nodes else training_nodes(job)
     if launch.per_node:
         return product(launch.per_node.value, nodes)
-    return slots(job) if nodes == training_nodes(job) else None
+    return slots(job) if nodes == training_nodes(job) and not _has_unknown_slots(job, launch) else None
+
+
+def _has_unknown_slots(job: Workload, launch: Launch) -> bool:
+    """A scheduler's own launcher starts one task on each node of such a job."""
+    return job.script is not None and job.script.slots_follow_cores and not launch.launcher.needs_scheduler
 
 
 def processes_per_node(job: Workload, role: Role) -> Count:
@@ -193,12 +180,12 @@ def _slots_of_each_named_host(launch: Launch, wanted: int) -> Count | None:
 def _share_of_given_slots(job: Workload, launch: Launch, asked: Number, nodes: int, offered: Count) -> Count | None:
     """For a line that fills the hosts which the operator or the scheduler hands to it."""
     available = slots(job)
-    if picks_own_hosts(launch) or available is None or offered.value is None:
+    if picks_own_hosts(job, launch) or available is None or offered.value is None:
         return None
     if asked.value > available:
         # Without leave to oversubscribe the launcher refuses, which is a finding of its own.
         return Count(divided_up(asked.value, nodes), asked.at) if may_exceed_slots(job, launch) else offered
-    if asked.value < available and maps_by_node(launch):
+    if asked.value < available and (maps_by_node(launch) or launch.launcher.spreads_ranks):
         return Count(min(divided_up(asked.value, nodes), offered.value), asked.at)
     return offered if asked.value >= offered.value else Count(*asked)
 
@@ -217,16 +204,20 @@ def oversubscribes(launch: Launch) -> bool:
 
 def may_exceed_slots(job: Workload, launch: Launch) -> bool:
     """Whether the line can start more ranks than the job has slots."""
-    return oversubscribes(launch) or _fits_the_cores(job, launch)
+    return oversubscribes(launch) or _has_unknown_slots(job, launch) or _fits_the_cores(job, launch)
+
+
+def asks_for_nodes_alone(job: Workload) -> bool:
+    """Such a batch job gets the cores that its site hands out, which at many sites is all of them."""
+    options = job.script.options if job.script else None
+    return options is not None and options.last("nodes") is not None and not options.last(*_TASKS_OR_CORES)
 
 
 def _fits_the_cores(job: Workload, launch: Launch) -> bool:
     """A scheduler's own launcher counts cores, so a step may cut the job's tasks into more and smaller ones."""
     if job.script is None or not launch.launcher.needs_scheduler or not job.trainers:
         return False
-    # A job that asks for nodes alone gets the cores that its site hands out, which at many sites is all of them.
-    options = job.script.options
-    if options.last("exclusive") or (options.last("nodes") and not options.last(*_TASKS_OR_CORES)):
+    if job.script.options.last("exclusive") or asks_for_nodes_alone(job):
         return True
     each = count_option(launch.options, "cpus-per-task")
     if each is None:

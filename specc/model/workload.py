@@ -33,6 +33,7 @@ class Wrapper(StrEnum):
     IDLE = "idle"  # ends at once on SIGTERM
     WORKER = "worker"  # fails when a scheduler or server does
     HELPER = "helper"  # ends when the workers have
+    PREEMPTIBLE = "preemptible"  # starts the command again when a pod of the job is lost
 
 
 class Variable(NamedTuple):
@@ -151,8 +152,10 @@ class JobScript(NamedTuple):
     slots: Count | None = None  # of all nodes together, which is often known where the number of nodes is not
     is_supervised: bool = False  # specc's own shell functions start a process on each node
     states_size: bool = True  # false if it asks for no nodes, tasks or slots, which the command line may then do
+    slots_follow_cores: bool = False  # it states no tasks, and `mpirun` gets a slot for each of its unknown cores
     may_get_more_cores: bool = False  # it asks for none, or for whole nodes, so the site decides
     host: Behaviour = Behaviour()  # for `docker run`: the whole file, where `commands` starts with this one line
+    is_first_in_file: bool = True  # a file may hold thousands, so what is about `host` is checked with the first
 
 
 class Workload(NamedTuple):

@@ -2,11 +2,11 @@
 
 import posixpath
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
+from specc.documents.named_files import JobFiles
 from specc.model.behaviour import Program
-from specc.model.launch import FindFile
 from specc.programs.arguments import Arguments, flattened, read_arguments
 from specc.programs.settings_file import load_settings, toml_settings
 from specc.shell.commands import PYTHON
@@ -19,8 +19,8 @@ _SETTINGS_SUFFIXES = (".yaml", ".yml", ".json")
 
 
 class CommandLine:
-    def __init__(self, program: Program, find: FindFile) -> None:
-        self.find = find
+    def __init__(self, program: Program, files: JobFiles) -> None:
+        self.find = partial(program.command.find_file, files)
         is_module = program.launch is not None and program.launch.options.last("module") is not None
         # `entry` names the script, the module or another program, and `words` follow it.
         self.entry, self.words, self.is_module = _split(program.command.words, is_module)

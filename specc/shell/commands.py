@@ -10,6 +10,7 @@ from specc.source.patterns import regex
 from specc.source.tree import Scalar
 
 _PLAIN_LINE = regex(r"[ \t]*[\w./][\w@%+:,./-]*(?:[ \t]+[\w@%+=:,./^-]+)*[ \t]*\n?")
+_WORD = regex(r"[^ \t\n]+")
 _SHELL_WORDS = frozenset(
     ". alias break case cd command continue coproc declare do done elif else esac eval exec exit export fi for "  # noqa: SIM905
     "function if let local module pushd read readonly return select set shift shopt source then time trap typeset "
@@ -71,7 +72,7 @@ class Command(NamedTuple):
 
     def written_file(self, name: Scalar) -> Scalar | None:
         """The text of a file that the script has written or edited before this command. It may be unknown."""
-        return self.written.get(path_key(self.folder, name))
+        return self.written.get(path_key(self.folder, name)) if self.written else None
 
     def find_file(self, files: JobFiles, name: Scalar) -> Scalar | None:
         """The text that this command would read under a name: what the script wrote, or else a file of the job."""
@@ -83,7 +84,7 @@ def plain_words(text: Scalar) -> tuple[Scalar, ...] | None:
     """The words of a line that means the same with or without a shell."""
     if not _PLAIN_LINE.fullmatch(text):
         return None
-    words = tuple(text.part(*match.span()) for match in re.finditer(r"[^ \t\n]+", text))
+    words = tuple([text.part(*match.span()) for match in _WORD.finditer(text)])
     return None if words[0] in _SHELL_WORDS else words
 
 

@@ -1,7 +1,9 @@
 """A mapping that can be seen as it was at any earlier moment, without a copy for each moment."""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache
+from typing import Any
 
 from specc.source.tree import Scalar
 
@@ -44,6 +46,10 @@ class Moment(Mapping[str, Scalar]):
             raise KeyError(name)
         return value
 
+    def get(self, name: str, default: Any = None) -> Any:
+        value = self._find(name)
+        return default if value is None else value
+
     def __contains__(self, name: object) -> bool:
         return isinstance(name, str) and self._find(name) is not None
 
@@ -78,6 +84,18 @@ def unseen_names(variables: Mapping[str, Scalar], seen: set[History]) -> Iterato
         yield from variables.history.times
         variables = variables.history.earlier
     yield from variables
+
+
+def names_passing(variables: Mapping[str, Scalar], test: Callable[[str], object]) -> list[str]:
+    """The mapping's names that pass the test. Once a script is evaluated, its commands share this search."""
+    if not isinstance(variables, Moment):
+        return list(filter(test, variables))
+    return [name for name in _ever_passing(variables.history, test) if name in variables]
+
+
+@lru_cache(maxsize=32)
+def _ever_passing(history: History, test: Callable[[str], object]) -> list[str]:
+    return list(dict.fromkeys([*names_passing(history.earlier, test), *filter(test, history.times)]))
 
 
 def with_changes(earlier: Mapping[str, Scalar], changes: Mapping[str, Scalar | None]) -> Mapping[str, Scalar]:

@@ -19,6 +19,14 @@ class SyntaxFault(NamedTuple):
     is_placeholder: bool = False  # the text is one that its reader is to replace, such as `<your folder>`
 
 
+class Lookup(NamedTuple):
+    """An item of a list without gaps that is chosen by an outside variable alone, as in `${SEEDS[$TASK]}`."""
+
+    typed: Scalar
+    variable: str
+    length: int
+
+
 class Script(NamedTuple):
     commands: tuple[Command, ...] = ()
     syntax_error: SyntaxFault | None = None
@@ -30,6 +38,9 @@ class Script(NamedTuple):
     guarded: Set[str] = frozenset()  # the outside variables that it tests, or has a default for
     look_alikes: tuple[Scalar, ...] = ()  # typographic dashes, quotes and spaces that stand outside quotes
     has_unread_source: bool = False  # it runs text that specc has not seen, and that does more than set up software
+    private: Mapping[str, Scalar] = {}  # the names of variables that are assigned and never exported, read or not
+    read_while_unset: Mapping[str, Scalar] = {}  # the references, without a default, to variables that nothing has set
+    lookups: tuple[Lookup, ...] = ()  # those that certainly happen, and have no default
 
 
 class Budget:

@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol
 
 from specc.shell.commands import Command, Place
 from specc.shell.parsing.tree import Statement
-from specc.shell.script import Budget, Surroundings
+from specc.shell.script import Budget, Lookup, Surroundings
 from specc.shell.values import (
     Cause,
     Piece,
@@ -94,6 +94,8 @@ class Text:
         return found
 
     def origin(self, stretch: Stretch) -> Origin:
+        if len(self.value.pieces) == 1:
+            return self.value.pieces[0].origin(stretch.start, min(stretch.end, len(self.value)))
         position = min(bisect_right(self._starts, stretch.start), len(self.value.pieces)) - 1
         if position < 0:
             return self.value.at
@@ -149,6 +151,8 @@ class Shell(ABC):
         self.assigned: dict[str, Scalar] = {}
         self.used: set[str] = set()  # the variables that were read or exported
         self.guarded: set[str] = set()
+        self.read_while_unset: dict[str, Scalar] = {}  # the first such reference to each variable
+        self.lookups: list[Lookup] = []
         self.look_alikes: list[Scalar] = []
         if starter.folder is not None:
             self.variables.set(FOLDER, Variable(value_of(starter.folder)))

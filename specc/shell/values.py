@@ -46,9 +46,11 @@ class Piece(Scalar):
     is_default: bool  # it holds if the caller sets no variable and programs succeed, as the 8 of `${N:-8}` does
 
     def cut(self, start: int, end: int) -> "Piece":
-        if start <= 0 and end >= len(self):
+        length = len(self)
+        if start <= 0 and end >= length:
             return self
-        start, end = max(start, 0), min(end, len(self))
+        if start < 0 or end > length:
+            start, end = max(start, 0), min(end, length)
         return piece(self[start:end], self.origin(start, end), self.cause, self.inputs, self.is_default)
 
     def origin(self, start: int, end: int) -> Origin:
@@ -132,7 +134,7 @@ def concatenated(values: Iterable[Value], at: Origin, separator: str = "") -> Va
 
 def origin_of(pieces: Sequence[Piece], otherwise: Origin) -> Origin:
     """Where a finding about these pieces points: at the only one, or else at the text that put them together."""
-    filled = [each for each in pieces if each]
+    filled = list(filter(None, pieces))
     return filled[0].at if len(filled) == 1 else otherwise
 
 
@@ -141,7 +143,14 @@ def known(text: str, at: Origin) -> Value:
 
 
 def unknown(typed: str, cause: Cause, inputs: tuple[Scalar, ...] = (), may_split: bool = False) -> Value:
-    return joined([piece(typed or "…", cause.at, cause, inputs)], cause.at, may_split)
+    # Every role has a dozen of these, so this does without the general `joined`.
+    only = piece(typed or "…", cause.at, cause, inputs)
+    value = Value(only)
+    value.at = cause.at
+    value.kind = COMPUTED
+    value.pieces = (only,)
+    value.may_split = may_split
+    return value
 
 
 def value_of(text: Scalar) -> Value:

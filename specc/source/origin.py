@@ -83,7 +83,7 @@ Located: TypeAlias = Origin | HasOrigin
 
 def locate(place: Located) -> Span:
     """The text that the user typed for this value."""
-    origin = place if isinstance(place, Span | Excerpt | Stitched) else place.at
+    origin = place if isinstance(place, (Span, Excerpt, Stitched)) else place.at
     while not isinstance(origin, Span):
         origin = origin.default if isinstance(origin, Stitched) else _one_step_out(origin)
     return origin

@@ -4,12 +4,14 @@ The accessors of `Map` never fail on a wrong type, so readers can look at a docu
 its schema refused, and one run reports everything.
 """
 
-import re
 from collections.abc import Iterable
 from enum import Enum
 from typing import Any, TypeAlias
 
 from specc.source.origin import Excerpt, Origin, Span, Stitched
+from specc.source.patterns import regex
+
+_OCTAL = regex(r"[-+]?0[0-7]+")
 
 
 class Kind(Enum):
@@ -65,7 +67,10 @@ def number(value: int, at: Origin) -> Scalar:
 
 def stitch(pieces: Iterable[str], at: Origin, separator: str = "") -> Scalar:
     """Joins text so that a finding inside the result still points at the piece's own origin."""
-    joined = tuple(part for piece in pieces for part in (separator, piece))[1:]
+    parts: list[str] = []
+    for piece in pieces:
+        parts += (separator, piece)
+    joined = tuple(parts[1:])
     return scalar("".join(joined), Stitched(joined, at))
 
 
@@ -119,14 +124,21 @@ class Map(dict[str, "Node"]):
 
     def entries(self) -> list[tuple[Scalar, "Node"]]:
         """Keys, with their origins, and the values that are not null."""
-        return [(self._located(key), value) for key, value in self.items() if not is_null(value)]
+        found = []
+        for key, value in self.items():
+            if not isinstance(value, Scalar) or value.kind is not NULL:
+                found.append((key if isinstance(key, Scalar) else scalar(key, value.at), value))
+        return found
 
     def text_entries(self) -> dict[str, Scalar]:
         return {key: value for key, value in self.items() if isinstance(value, Scalar) and value.kind is not NULL}
 
     def key(self, name: str) -> Scalar:
         """The key itself, to point a finding at."""
-        return self._located(next((key for key in self if key == name), name))
+        for key in self:
+            if key == name:
+                return self._located(key)
+        return self._located(name)
 
     def has(self, key: str) -> bool:
         return key in self and not is_null(self[key])
@@ -188,7 +200,7 @@ def _typed(value: Scalar) -> Any:
     digits = value.replace("_", "")
     try:
         if value.kind is INTEGER:
-            return int(digits, 8 if re.fullmatch(r"[-+]?0[0-7]+", digits) else 0)
+            return int(digits, 8 if _OCTAL.fullmatch(digits) else 0)
         result = float(digits)
     except ValueError:
         return str(value)

@@ -72,6 +72,7 @@ def lightning(text):
     settings = json.loads(text)
     made = Trainer(accelerator="cpu", strategy="ddp", logger=False, **settings)
     made.strategy.cluster_environment.validate_settings(made.num_devices, made.num_nodes)
+    assert made.strategy.global_rank < made.strategy.world_size, "it waits for a rank 0"
 
 
 def process_group(text):

@@ -1,5 +1,6 @@
 """A change to a file that a job names checks that job, also at commit time."""
 
+import json
 import os
 import subprocess
 import sys
@@ -52,11 +53,11 @@ def test_a_group_of_hydra_settings_is_followed_back(work):
     assert work.rules("conf/trainer/cpu.yaml") == []
 
 
-def test_a_config_map_stands_for_each_job_that_mounts_it(work):
+@pytest.mark.parametrize("written", [dict, json.dumps])
+def test_a_config_map_stands_for_each_job_that_mounts_it(work, written):
     settings = {"launch.yaml": "distributed_type: MULTI_GPU\nnum_processes: 4\n"}
-    work.write(
-        "settings.yaml", {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "launch"}, "data": settings}
-    )
+    config_map = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "launch"}, "data": settings}
+    work.write("settings.yaml", written(config_map))
     for gpus in (1, 2):
         container = {
             "name": "train",

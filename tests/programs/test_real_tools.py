@@ -59,6 +59,12 @@ def lightning(settings, nodes, tasks_on_node, reason=None, flag="--ntasks-per-no
     return Example("lightning", json.dumps(settings), "srun python train.py", files, reason, directives, variables)
 
 
+def lightning_alone(node_rank, reason=None):
+    script = "import lightning\nlightning.Trainer(devices=4)\n"
+    line, variables = f"NODE_RANK={node_rank} python train.py", {"NODE_RANK": node_rank}
+    return Example("lightning", '{"devices": 4}', line, {"train.py": script}, reason, variables=variables)
+
+
 def process_group(arguments, variables, reason=None):
     script = f"import torch\ntorch.distributed.init_process_group('gloo', **{arguments})\n"
     line = " ".join([*(f"{name}={value}" for name, value in variables.items()), "python train.py"])
@@ -146,6 +152,8 @@ EXAMPLES = [
     lightning({"devices": 4}, 2, 4, "num_nodes=1"),
     lightning({"devices": 4}, 1, 1, "devices=4"),
     lightning({"devices": 4}, 1, 4, "is not supported", flag="--ntasks"),
+    lightning_alone(0),
+    lightning_alone(1, "waits for a rank 0"),
     process_group({}, MEETING, "RANK expected"),
     process_group({"rank": 0, "world_size": 1}, {}, "MASTER_ADDR expected"),
     process_group({"rank": 0, "world_size": 1}, MEETING),

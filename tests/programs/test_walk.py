@@ -126,6 +126,25 @@ def test_a_variable_is_missing_only_where_it_is_certainly_needed(text, missing):
     assert [each.name for each in walk(f"import os\n{text}", absent=["RANK"]).missing_variables] == missing
 
 
+def test_nested_loops_do_not_multiply_the_walk():
+    loops = "".join(f"{' ' * depth}for _ in data:\n" for depth in range(18))
+    trace = walk(f"def step(size):\n size = size + 1\n see(size)\n{loops}{' ' * 18}step(1)")
+    assert (trace.finished, seen(trace)) == (True, [2])
+
+
+def test_what_a_function_changes_in_one_round_is_unknown_in_the_next():
+    text = """
+        done = saved = 0
+        def step():
+            global done, saved
+            see(saved)
+            if done: saved = 1
+            done = 1
+        for _ in data: step()
+    """
+    assert seen(walk(text)) == ["?"]
+
+
 def test_a_position_counts_characters():
     (call,) = walk("name = 'größe'; see(1)").called("see")
     assert locate(call.at).text == "see(1)"
@@ -146,3 +165,19 @@ def test_a_position_counts_characters():
 def test_a_runaway_script_ends_the_walk(text):
     first, *_ = [call.settings for call in walk(f"see(x=1)\n{text}").calls]
     assert first.values == {"x": "1"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "found = []\ncollect(found)\nassert found",
+        "found = [0]\nfound[0] = 1\nassert found[0]",
+        "settings = {'path': None}\nfill_in(settings)\nassert settings['path']",
+        "class A:\n  def __init__(self):\n    self.path = None\na = A()\na.__dict__.update(load())\nassert a.path",
+        "class A(B):\n  def __init__(self):\n    self.net = None\n    super().__init__()\n    assert self.net\nA()",
+        "def batches():\n  yield 1\n  raise RuntimeError\nbatches()",
+        "quit()\nassert False",
+    ],
+)
+def test_a_check_that_may_hold_or_is_never_reached_is_not_taken_to_fail(text):
+    assert walk(text).failed_check is None

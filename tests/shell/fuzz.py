@@ -36,7 +36,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         for number, text in enumerate(seeds):
             Path(folder, str(number)).write_text(text)
-        atheris.Setup([*sys.argv, f"-max_len={LONGEST}", "-timeout=60", folder], read)
+        atheris.Setup([sys.argv[0], f"-max_len={LONGEST}", "-timeout=60", *sys.argv[1:], folder], read)
         atheris.Fuzz()
 
 

@@ -37,6 +37,7 @@ def programs(text):
     ("text", "words"),
     [
         ("a 'b c' \"d e\" f\\ g h'i'\"j\"", ["b c", "d e", "f g", "hij"]),
+        ("G=4; let N=$G*2; a $N", ["8"]),
         ("a \\\n  b # c", ["b"]),
         ("a > log 2>&1 --b 1", ["--b", "1"]),
         ("N=4; a $N ${N}x \"$N\" '$N'", ["4", "4x", "4", "$N"]),

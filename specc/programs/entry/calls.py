@@ -3,6 +3,7 @@
 import ast
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
+from functools import lru_cache, partial
 
 from specc.programs.entry import library, operators, parsers
 from specc.programs.entry.expressions import Expressions
@@ -20,14 +21,26 @@ from specc.programs.entry.values import (
     Value,
     integer_in,
     record_of,
+    text_in,
 )
 
 _DEEPEST = 10
 _SPAWNS = ("torch.multiprocessing.spawn", "torch.multiprocessing.start_processes")
 _RUNS_ITS_ARGUMENT = ("fire.Fire", "absl.app.run", "typer.run", "tensorflow.app.run", "tyro.cli")
-_READS_A_RECORD = ("get", "items", "keys", "values", "copy")
+_TEXT_METHODS = {"format": operators.formatted, "split": operators.split}
+_READS_A_RECORD = ("items", "keys", "values", "copy")
 # With any other decorator, a call of the function may do something else than its body says.
-_HARMLESS_DECORATOR = ("record", "no_grad", "inference_mode", "main", "hydra_runner", "command", "option", "argument")
+_HARMLESS_DECORATOR = (
+    "record",
+    "no_grad",
+    "inference_mode",
+    "main",
+    "hydra_runner",
+    "property",
+    "command",
+    "option",
+    "argument",
+)
 
 
 class Calls(Expressions):
@@ -48,7 +61,18 @@ class Calls(Expressions):
             return self._construct(callee, call)
         if isinstance(node.func, ast.Attribute) and isinstance(owner, Parser | Record | Items | Known):
             return self._call_method(owner, node.func, call, scope)
+        if call.name.startswith("super()."):
+            self._call_base_class(scope)
         return self._leave_script(call)
+
+    def _call_base_class(self, scope: Scope) -> None:
+        instance = scope.names.get("self")
+        if isinstance(instance, Record):
+            library.forget_blanks(instance, self.state)
+
+    def read_property(self, getter: Function, node: ast.Attribute) -> Value:
+        state = self.state
+        return self._enter(getter, Call("", (), {}, True, state.certain, self.origin(node), (*state.path, id(node))))
 
     def _describe(self, node: ast.Call, callee: Value, scope: Scope) -> Call:
         positional: list[Value] = []
@@ -73,17 +97,26 @@ class Calls(Expressions):
     def _call_method(self, owner: Value, method: ast.Attribute, call: Call, scope: Scope) -> Value:
         if isinstance(owner, Parser):
             return parsers.call_method(owner, call, self.state)
-        if isinstance(owner, Known) and method.attr == "format" and len(call.positional) == 1:
-            return operators.formatted(owner, call.positional[0], call.at)
-        if isinstance(owner, Record) and method.attr not in _READS_A_RECORD:
-            library.forget_entries(owner, list(owner.entries), self.state)
-        elif isinstance(owner, Items) and isinstance(method.value, ast.Name):
+        if isinstance(owner, Known) and method.attr in _TEXT_METHODS and len(call.positional) == 1:
+            return _TEXT_METHODS[method.attr](owner, call.positional[0], call.at)
+        if isinstance(owner, Record):
+            return self._call_method_of_record(owner, method.attr, call)
+        if isinstance(owner, Items) and isinstance(method.value, ast.Name):
             holder = scope.holding(method.value.id) or scope
             self.state.store(holder.names, method.value.id, None)  # the method may have changed the list
         return None
 
+    def _call_method_of_record(self, record: Record, name: str, call: Call) -> Value:
+        if name == "get":
+            return record.entries.get(text_in(call.argument("key", 0)) or "")
+        if name not in _READS_A_RECORD:
+            library.forget_entries(record, list(record.entries), self.state)
+        return None
+
     def _leave_script(self, call: Call) -> Value:
         self.state.trace.calls.append(call)
+        if call.function in ("spawn", "start_processes", "Process"):
+            self.state.trace.starts_processes = True
         function = call.argument("fn", 0)
         if isinstance(function, Function) and call.name in _SPAWNS:
             self._spawn(function, call)
@@ -106,25 +139,28 @@ class Calls(Expressions):
         instance.entries.update({name: method._replace(receiver=instance) for name, method in defined.methods.items()})
         if isinstance(constructor := instance.entries.get("__init__"), Function):
             self._enter(constructor, call)
+        elif defined.fields and call.complete and not call.positional and "__post_init__" not in defined.methods:
+            instance.entries.update({**defined.fields, **call.keywords})
         return instance
 
     def _enter(self, function: Function, call: Call) -> Value:
         state, node = self.state, function.node
         if len(state.path) > _DEEPEST:
-            state.trace.has_hidden_setup = True
+            state.trace.note_unseen_code()
             return None
         positional = [function.receiver, *call.positional] if function.receiver else list(call.positional)
         if hydra_decorator_of(node) and not positional:
             positional = [record_of(state.process.hydra_settings, call.at)]
-        scope = Scope(function.scope)
+        scope = Scope(function.scope.script, function.scope)
+        outer_script, state.script = state.script, scope.script
         scope.names.update(
             self._parameters(function, positional, call.keywords, call.complete and not node.decorator_list)
         )
         outer_path, was_certain = state.path, state.certain
         state.path = call.path
-        state.certain = was_certain and all(map(_is_harmless, node.decorator_list))
-        result = self.run_function(node.body, scope)
-        state.path, state.certain = outer_path, was_certain
+        state.certain = was_certain and _runs_when_called(node)
+        result = state.run_call(scope, partial(self.run_function, node.body, scope))
+        state.path, state.certain, state.script = outer_path, was_certain, outer_script
         return result
 
     def _parameters(
@@ -140,6 +176,18 @@ class Calls(Expressions):
         values.update(zip(names, positional, strict=False))
         values.update({name: value for name, value in keywords.items() if name in values})
         return values
+
+
+def is_plain_method(method: ast.FunctionDef) -> bool:
+    """Whether it gets its instance, and does what its body says."""
+    return all(map(_is_harmless, method.decorator_list))
+
+
+@lru_cache(maxsize=256)
+def _runs_when_called(function: ast.FunctionDef) -> bool:
+    """The body of a generator runs only as far as its caller asks."""
+    is_generator = any(isinstance(node, ast.Yield | ast.YieldFrom) for node in ast.walk(function))
+    return is_plain_method(function) and not is_generator
 
 
 def _is_harmless(decorator: ast.expr) -> bool:

@@ -4,9 +4,10 @@ import ast
 from abc import ABC, abstractmethod
 from functools import partial
 
-from specc.programs.entry import library, operators
+from specc.programs.entry import library, operators, parsers
 from specc.programs.entry.state import State
 from specc.programs.entry.values import (
+    Function,
     Items,
     Known,
     Outside,
@@ -22,6 +23,12 @@ from specc.source.origin import Origin
 
 ENVIRONMENT = Outside("os.environ")
 OWN_PORT = Outside("socket.socket().getsockname()[1]")
+GPU_COUNT = Outside("torch.cuda.device_count()")  # where the number is unknown
+_MOST_ROUNDS = 16
+
+
+def _is_property(method: ast.FunctionDef) -> bool:
+    return any(isinstance(each, ast.Name) and each.id == "property" for each in method.decorator_list)
 
 
 class Expressions(ABC):
@@ -32,6 +39,9 @@ class Expressions(ABC):
 
     @abstractmethod
     def call(self, node: ast.Call, scope: Scope) -> Value: ...
+
+    @abstractmethod
+    def read_property(self, getter: Function, node: ast.Attribute) -> Value: ...
 
     def origin(self, node: ast.expr | ast.stmt) -> Origin:
         return self.state.script.origin(node)
@@ -44,6 +54,13 @@ class Expressions(ABC):
             return self.call(node, scope)
         method = getattr(self, f"_{type(node).__name__.lower()}", self._other)
         value: Value = method(node, scope)
+        return value
+
+    def condition(self, node: ast.expr, scope: Scope) -> Value:
+        """Evaluates it, and records whether it was decided. For `and` and `or`, each operand has its own record."""
+        value = self.evaluate(node, scope)
+        if not isinstance(node, ast.BoolOp):
+            self.state.trace.conditions[*self.state.path, id(node)] = truth_of(value) is not None
         return value
 
     def _other(self, node: ast.expr, scope: Scope) -> Value:
@@ -71,13 +88,27 @@ class Expressions(ABC):
         owner = self.evaluate(node.value, scope)
         if isinstance(owner, Parser):
             owner.complete = False  # as after `add = parser.add_argument`, flags may be declared out of sight
-        return self.member(owner, node)
+        value = self.member(owner, node)
+        if isinstance(value, Function) and value.receiver and _is_property(value.node):
+            return self.read_property(value, node)
+        return value
+
+    def function_of_module(self, module: str, name: str) -> Function | None:
+        """For a module that the walk has entered. A helper that asks for the first rank is known by its name."""
+        scope = self.state.modules.get(module)
+        value = scope.names.get(name) if scope and name not in library.ASKS_IF_FIRST else None
+        return value if isinstance(value, Function) else None
 
     def member(self, owner: Value, node: ast.Attribute) -> Value:
         if isinstance(owner, Record):
+            if node.attr == "__dict__":
+                library.forget_blanks(owner, self.state)
+                return owner  # what changes the one changes the other
             return owner.entries.get(node.attr)
         if not isinstance(owner, Outside) or len(owner.name) > operators.LONGEST_TEXT:
             return None
+        if function := self.function_of_module(owner.name, node.attr):
+            return function
         name = f"{owner.name}.{node.attr}"
         known = library.property_value(name, self.state)
         return Outside(name) if known is None else Known(known, self.origin(node))
@@ -91,15 +122,34 @@ class Expressions(ABC):
             return owner.entries.get(name)
         if isinstance(owner, Items) and index is not None and 0 <= index < len(owner.values):
             return owner.values[index]
-        if owner == Outside("socket.socket().getsockname()") and index == 1:
-            return OWN_PORT
-        return None
+        return None if index is None else self._item_of_library(owner, index)
+
+    def _item_of_library(self, owner: Value, index: int) -> Value:
+        if owner == Outside("sys.argv"):
+            return parsers.word_at(index, self.state)
+        return OWN_PORT if owner == Outside("socket.socket().getsockname()") and index == 1 else None
 
     def _list(self, node: ast.List | ast.Tuple, scope: Scope) -> Value:
+        if isinstance(node, ast.List) and not node.elts:
+            return None  # it is there to be filled, often out of sight
         values = tuple(self.evaluate(item, scope) for item in node.elts)
         return None if any(isinstance(item, ast.Starred) for item in node.elts) else Items(values, self.origin(node))
 
     _tuple = _list
+
+    def _listcomp(self, node: ast.ListComp, scope: Scope) -> Value:
+        """Only a plain one over known items is followed, as in `[int(each) for each in ids.split(",")]`."""
+        loop, *others = node.generators
+        if others or loop.ifs or not isinstance(loop.target, ast.Name):
+            return None
+        items = self.evaluate(loop.iter, scope)
+        if not isinstance(items, Items) or len(items.values) > _MOST_ROUNDS:
+            return None
+        inner, values = Scope(scope.script, scope), []
+        for item in items.values:
+            inner.names[loop.target.id] = item
+            values.append(self.evaluate(node.elt, inner))
+        return Items(tuple(values), self.origin(node))
 
     def _dict(self, node: ast.Dict, scope: Scope) -> Value:
         record = Record({}, self.origin(node))
@@ -153,7 +203,7 @@ class Expressions(ABC):
         was_certain, all_known = self.state.certain, True
         value = None
         for operand in node.values:
-            value = self.evaluate(operand, scope)
+            value = self.condition(operand, scope)
             if truth_of(value) is deciding:
                 break
             if truth_of(value) is None:

@@ -1,8 +1,10 @@
 """What the functions of Python, PyTorch and their like give a process, as far as its place in the job decides that."""
 
+import builtins
 import sys
 from collections.abc import Callable
 
+from specc.programs.entry import files
 from specc.programs.entry.state import State
 from specc.programs.entry.trace import Call, Group
 from specc.programs.entry.values import Items, Known, Outside, Parser, Record, Value, integer_in, is_none, text_in
@@ -13,11 +15,15 @@ PLAIN_PACKAGES = sys.stdlib_module_names | frozenset(
     "PIL cv2 datasets einops h5py hydra matplotlib numpy omegaconf pandas scipy sklearn tensorboard tensorboardX "  # noqa: SIM905
     "timm tokenizers torch torchaudio torchmetrics torchvision tqdm wandb yaml".split()
 )
-_UNDERSTOOD_PACKAGES = PLAIN_PACKAGES | {"horovod", "jax", "peft", "ray", "tensorflow", "transformers"}
+UNDERSTOOD_PACKAGES = PLAIN_PACKAGES | {"horovod", "jax", "peft", "ray", "tensorflow", "transformers"}
+# These join a group and choose a GPU, and leave the variables that a launcher has set as they are.
+_KEEP_VARIABLES = ("accelerate", "deepspeed")
 # Code that specc cannot see, with such a name, may set variables, choose a GPU or join a group.
 SETUP_NAME = regex(
     r"(?i)setup|set_up|init|env|dist|ddp|slurm|mpi(?!l)|launch|rank|device|idr_|submitit|Accelerator|State"
 )
+_ID_LIST = regex(r"[0-9]+(,[0-9]+)*")
+_MAY_CHANGE_SETTINGS = regex(r"^(setattr|vars)$|update|merge|overri|overwri|resolve|adjust|scale|apply|parse")
 _PLACEMENT_NAME = regex(r"(?!\w*batch)\w*(rank|gpu|world|dist|device|node)\w*")
 _RANK_OWNER = (
     r"(accelerate\.\w+\(\)(\.state)?|(pytorch_)?lightning[\w.]*\(\)|deepspeed\.initialize\(\)\[0\]"
@@ -25,21 +31,25 @@ _RANK_OWNER = (
     r"|\w*Parser\(\)\.parse_args_\w+\(\)\[\d\]))"
 )
 # Many projects have helpers of these names.
-_ASKS_IF_FIRST = ("is_main_process", "is_master", "is_rank_zero", "is_rank_0", "is_rank0", "is_primary")
+ASKS_IF_FIRST = ("is_main_process", "is_master", "is_rank_zero", "is_rank_0", "is_rank0", "is_primary")
 _IS_FIRST = regex(rf"{_RANK_OWNER}\.(is_main_process|is_global_zero|should_save|is_world_process_zero\(\))")
 _IS_FIRST_ON_NODE = regex(rf"{_RANK_OWNER}\.(is_local_main_process|is_local_process_zero\(\))")
 _RANK = regex(
     rf"{_RANK_OWNER}\.(process_index|global_rank)|"
     r"(horovod[\w.]*\.rank|deepspeed\.comm\.get_rank|jax\.process_index|mpi4py[\w.]*WORLD\.Get_rank)\(\)"
 )
-_LOCAL_RANK = regex(rf"{_RANK_OWNER}\.(local_process_index|local_rank)|horovod[\w.]*\.local_rank\(\)")
+_LOCAL_RANK = regex(
+    rf"{_RANK_OWNER}\.(local_process_index|local_rank)|"
+    r"(horovod[\w.]*\.local_rank|ignite\.distributed(\.utils)?\.get_local_rank)\(\)"
+)
 _WORLD_SIZE = regex(rf"{_RANK_OWNER}\.num_processes|(horovod[\w.]*\.size|mpi4py[\w.]*WORLD\.Get_size)\(\)")
+_ANY_PROPERTY = regex(r"rank|size|process|zero|should_save")  # in the last part of each of those names
 
 
 def property_value(name: str, state: State) -> int | bool | None:
     """The value of a name such as `accelerate.Accelerator().is_main_process`, or None if it is not known."""
     process = state.process
-    if "()" not in name:
+    if "()" not in name or not _ANY_PROPERTY.search(name.rpartition(".")[2]):
         return None
     for pattern, number in (
         (_RANK, process.rank),
@@ -60,7 +70,7 @@ def result_of(call: Call, state: State) -> Value:
     _note_side_effects(call, state)
     name = f"{call.name}()"
     known = property_value(name, state)
-    if call.function in _ASKS_IF_FIRST and not call.keywords and (rank := _launched_rank(state)) is not None:
+    if call.function in ASKS_IF_FIRST and not call.keywords and (rank := _launched_rank(state)) is not None:
         known = rank == 0
     return Outside(name) if known is None else Known(known, call.at)
 
@@ -68,23 +78,42 @@ def result_of(call: Call, state: State) -> Value:
 def _launched_rank(state: State) -> int | None:
     """The rank that the job gives this process, unless the script may start further ones."""
     process = state.process
-    if not process.has_peers or state.trace.called("spawn", "start_processes", "Process"):
+    if not process.has_peers or state.trace.starts_processes:
         return None
     return process.rank
 
 
 def _note_side_effects(call: Call, state: State) -> None:
-    may_set_up = call.package not in _UNDERSTOOD_PACKAGES and SETUP_NAME.search(call.function) is not None
-    if (may_set_up and call.function != "__init__") or call.name.startswith(("os.environ.", "os.putenv")):
+    may_set_up = call.package not in UNDERSTOOD_PACKAGES and SETUP_NAME.search(call.function) is not None
+    if may_set_up and call.package in _KEEP_VARIABLES:
         state.trace.has_hidden_setup = True
+    elif (may_set_up and call.function != "__init__") or call.name.startswith(("os.environ.", "os.putenv")):
+        state.trace.note_unseen_code()
+    _forget_arguments(call, state, may_set_up)
+
+
+def _forget_arguments(call: Call, state: State, may_set_up: bool) -> None:
     for argument in (*call.positional, *call.keywords.values()):
+        if isinstance(argument, Record) and not is_understood(call):
+            forget_blanks(argument, state)
         if isinstance(argument, Parser):
             argument.complete = False
-        elif isinstance(argument, Record) and call.name in ("setattr", "vars"):
+        elif isinstance(argument, Record) and _MAY_CHANGE_SETTINGS.search(call.function):
             forget_entries(argument, list(argument.entries), state)
         elif isinstance(argument, Record) and may_set_up:
             for name in list(filter(_PLACEMENT_NAME.fullmatch, argument.entries)):
                 state.store(argument.entries, name, None)
+
+
+def is_understood(call: Call) -> bool:
+    """Whether it is one of Python's or of a well-known library, as opposed to unseen code of the project."""
+    return call.package in UNDERSTOOD_PACKAGES or call.package in _KEEP_VARIABLES or hasattr(builtins, call.name)
+
+
+def forget_blanks(record: Record, state: State) -> None:
+    """Code that specc cannot see may fill in what is still `None`."""
+    for name in [name for name, value in record.entries.items() if is_none(value)]:
+        state.store(record.entries, name, None)
 
 
 def forget_entries(record: Record, names: list[str], state: State) -> None:
@@ -119,6 +148,8 @@ def _conversion(convert: Callable[[str], object]) -> Callable[[Call, State], Val
         try:
             return Known(convert(value.value), value.at)
         except (TypeError, ValueError, OverflowError):
+            if state.certain and text_in(value) and state.trace.failed_conversion is None:
+                state.trace.failed_conversion = Known(value.value, call.at)
             return None
 
     return converted
@@ -146,8 +177,10 @@ def _dictionary(call: Call, state: State) -> Value:
 
 
 def _device_count(call: Call, state: State) -> Value:
-    is_changed = "CUDA_VISIBLE_DEVICES" in state.trace.written_variables
-    return None if state.process.gpus is None or is_changed else Known(state.process.gpus, call.at)
+    if "CUDA_VISIBLE_DEVICES" in state.trace.written_variables:
+        listed = text_in(state.trace.visible_devices) or ""
+        return Known(listed.count(",") + 1, call.at) if _ID_LIST.fullmatch(listed) else None
+    return Outside(f"{call.name}()") if state.process.gpus is None else Known(state.process.gpus, call.at)
 
 
 def _has_gpu(call: Call, state: State) -> Value:
@@ -242,6 +275,7 @@ def _add_deepspeed_flags(call: Call, state: State) -> Value:
 
 
 _FUNCTIONS: dict[str, Callable[[Call, State], Value]] = {
+    **files.FUNCTIONS,
     "int": _conversion(int),
     "float": _conversion(float),
     "str": _conversion(str),

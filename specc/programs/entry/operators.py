@@ -9,10 +9,12 @@ from specc.programs.entry.values import Items, Known, Outside, Record, Value, in
 from specc.source.origin import Origin
 
 LONGEST_TEXT = 1000
-_ARITHMETIC: dict[type[ast.operator], Callable[[int, int], int]] = {
+_MOST_ITEMS = 256
+_ARITHMETIC: dict[type[ast.operator], Callable[[int, int], float]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
     ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
     ast.FloorDiv: operator.floordiv,
     ast.Mod: operator.mod,
 }
@@ -32,6 +34,8 @@ def calculate(kind: ast.operator, left: Value, right: Value, at: Origin) -> Valu
     text = text_in(left)
     if text is not None:
         return _combine_text(kind, text, right, at)
+    if isinstance(left, Items):
+        return _combine_items(kind, left, right, at)
     one, other = integer_in(left), integer_in(right)
     function = _ARITHMETIC.get(type(kind))
     if one is None or other is None or function is None or max(abs(one), abs(other)) > 2**40:
@@ -50,6 +54,23 @@ def _combine_text(kind: ast.operator, text: str, right: Value, at: Origin) -> Va
     if isinstance(kind, ast.Mod) and text.count("%") == 1 and text.endswith(("%d", "%s")):
         return Known(f"{text[:-2]}{right.value}", at)
     return None
+
+
+def _combine_items(kind: ast.operator, left: Items, right: Value, at: Origin) -> Value:
+    times = integer_in(right)
+    if isinstance(kind, ast.Mult) and times is not None and len(left.values) * abs(times) <= _MOST_ITEMS:
+        return Items(left.values * times, at)
+    if isinstance(kind, ast.Add) and isinstance(right, Items) and len(left.values) + len(right.values) <= _MOST_ITEMS:
+        return Items(left.values + right.values, at)
+    return None
+
+
+def split(text: Known, separator: Value, at: Origin) -> Value:
+    """For `str.split` with one argument, as in `"0,1".split(",")`."""
+    whole, mark = text_in(text), text_in(separator)
+    if whole is None or not mark or len(whole) > LONGEST_TEXT:
+        return None
+    return Items(tuple(Known(part, text.at) for part in whole.split(mark)), at)
 
 
 def formatted(template: Known, value: Value, at: Origin) -> Value:

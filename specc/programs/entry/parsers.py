@@ -1,6 +1,7 @@
 """The script's `argparse` parser. A parser of specc's own gets its declarations, and reads the job's words."""
 
 import argparse
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NoReturn
 
@@ -40,6 +41,16 @@ def call_method(parser: Parser, call: Call, state: State) -> Value:
     return None
 
 
+def word_at(position: int, state: State) -> Value:
+    """What `sys.argv` holds there. An unknown word before it may be several, or none."""
+    words = state.process.arguments
+    if state.process.gets_further_arguments or state.script.mentions(_EDITS_ITS_ARGUMENTS):
+        return None
+    if not 0 < position <= len(words) or not all(word.known for word in words[:position]):
+        return None
+    return Known(str(words[position - 1]), words[position - 1].at)
+
+
 def _declare(parser: Parser, call: Call) -> None:
     flags = [flag for flag in map(text_in, call.positional) if flag]
     if flags and len(flags) == len(call.positional) and call.complete and call.certain:
@@ -62,10 +73,20 @@ def _parse(parser: Parser, call: Call, state: State) -> Value:
     if parser.complete and call.function == "parse_args" and call.certain:
         flags = {flag for action, _ in declared for flag in action.option_strings}
         state.trace.declared_flags = flags
-        state.trace.refused_arguments += reading.unknown_flags(extra, flags)
+        state.trace.refused_arguments += reading.unknown_flags(_never_named(extra, state), flags)
         state.trace.refused_arguments += filter(None, (reading.refusal(*each) for each in declared))
     entries = {action.dest: reading.value(action, keywords, parser) for action, keywords in declared}
     return Record(entries, call.at, parser.complete)
+
+
+def _never_named(words: Sequence[str], state: State) -> list[str]:
+    """A script that names a flag which its parser seems to lack may take it in a way that the walk has missed."""
+    unnamed = []
+    for word in words:
+        flag = word.partition("=")[0]
+        if flag.startswith("--") and not state.script.mentions(rf"""(?m)^[^#\n]*["']{re.escape(flag)}["']"""):
+            unnamed.append(word)
+    return unnamed
 
 
 def _may_hold_flags(word: str) -> bool:

@@ -15,6 +15,7 @@ class EntryScript:
     def __init__(self, text: Scalar, tree: ast.Module) -> None:
         self.text = text
         self.tree = tree
+        self._origins: dict[ast.AST, Origin] = {}  # a walk passes the nodes of a loop many times
 
     @cached_property
     def _line_starts(self) -> list[int]:
@@ -26,9 +27,11 @@ class EntryScript:
         return start + len(self.text[start : start + column].encode()[:column].decode(errors="ignore"))
 
     def origin(self, node: ast.expr | ast.stmt) -> Origin:
-        start = self._offset(node.lineno, node.col_offset)
-        end = self._offset(node.end_lineno or node.lineno, node.end_col_offset or 0)
-        return part_of(self.text, start, end).at
+        if node not in self._origins:
+            start = self._offset(node.lineno, node.col_offset)
+            end = self._offset(node.end_lineno or node.lineno, node.end_col_offset or 0)
+            self._origins[node] = part_of(self.text, start, end).at
+        return self._origins[node]
 
     @cached_property
     def packages(self) -> frozenset[str]:
@@ -37,6 +40,11 @@ class EntryScript:
 
     def mentions(self, pattern: str) -> bool:
         return re.search(pattern, self.text) is not None
+
+    def calls_of(self, function: str) -> list[ast.Call]:
+        """By the last part of the name, whether they are reached or not."""
+        calls = (node for node in ast.walk(self.tree) if isinstance(node, ast.Call))
+        return [call for call in calls if getattr(call.func, "attr", getattr(call.func, "id", "")) == function]
 
     @cached_property
     def hydra_decorator(self) -> ast.Call | None:
@@ -57,6 +65,12 @@ def parse_script(text: Scalar | None) -> EntryScript | None:
     """None for text that is not Python, is not fully known, or is too long."""
     if text is None or not text.known or len(text) > limits.PYTHON_CHARACTERS:
         return None
+    return _script_of(text, text.at)
+
+
+@lru_cache(maxsize=32)
+def _script_of(text: Scalar, at: Origin) -> EntryScript | None:
+    """Many jobs name one script, and share the places that it has worked out. `at` tells equal texts apart."""
     tree = _parse(str(text))
     return EntryScript(text, tree) if tree else None
 

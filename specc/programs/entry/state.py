@@ -5,12 +5,12 @@ from typing import NamedTuple, TypeVar
 
 from specc.programs.entry.script import EntryScript
 from specc.programs.entry.trace import MissingVariable, Process, Trace
-from specc.programs.entry.values import Class, Function, Items, Known, Outside, Value
+from specc.programs.entry.values import Class, Function, Items, Known, Outside, Scope, Value
 from specc.source import limits
 from specc.source.origin import Origin
 
 _UNSET = Outside("")
-_ROUNDS = 2  # more would only meet the names of each new call of a function
+_ROUNDS = 2  # each multiplies with those of the blocks around it
 _Result = TypeVar("_Result")
 
 
@@ -26,7 +26,8 @@ class _Change(NamedTuple):
 
 class State:
     def __init__(self, script: EntryScript, process: Process) -> None:
-        self.script = script
+        self.script = script  # the file whose code is under way
+        self.modules: dict[str, Scope] = {}  # those of the repository that have been entered
         self.process = process
         self.trace = Trace(process.absent)
         self.certain = True
@@ -43,6 +44,13 @@ class State:
     def store(self, place: dict[str, Value], key: str, value: Value) -> None:
         self._undo.append(_Change(place, key, place.get(key, _UNSET)))
         place[key] = value
+
+    def run_call(self, scope: Scope, body: Callable[[], Value]) -> Value:
+        """Each call of a function has names of its own. So no branch or loop around it takes them for changes."""
+        start = len(self._undo)
+        result = body()
+        self._undo[start:] = [change for change in self._undo[start:] if change.place is not scope.names]
+        return result
 
     def take_each(self, branches: Sequence[Callable[[], _Result]]) -> list[_Result]:
         """Walks each branch from the same start. Afterwards only what they agree on is known."""
@@ -62,6 +70,13 @@ class State:
                 return
             for place, key, _ in known:
                 self.store(place, key, None)
+
+    def loses_data(self, action: Callable[[], object]) -> bool:
+        """Runs the action, and says whether it has changed a value that was known."""
+        start = len(self._undo)
+        action()
+        earliest = {(id(change.place), change.key): change for change in reversed(self._undo[start:])}
+        return any(_is_data(before) and not _is_same(before, place[key]) for place, key, before in earliest.values())
 
     def _try(self, branch: Callable[[], _Result]) -> tuple[_Result, dict[tuple[int, str], _Change]]:
         """Returns the branch's result and what it has changed, and takes those changes back."""
@@ -88,7 +103,7 @@ class State:
         if name in self.variables:
             return self.variables[name]
         value = self.process.variables.get(name)
-        return None if value is None or self.trace.has_hidden_setup else Known(value, at)
+        return None if value is None or self.trace.may_replace_variables else Known(value, at)
 
     def required_variable(self, name: str, at: Origin, reader: str = "") -> Value:
         if self.certain and self.has_variable(name) is False:
@@ -98,7 +113,7 @@ class State:
     def set_variable(self, name: str | None, value: Value) -> None:
         """A name of `None` may be any."""
         if name is None:
-            self.trace.has_hidden_setup = True
+            self.trace.note_unseen_code()
         else:
             self.trace.written_variables.add(name)
             if name == "CUDA_VISIBLE_DEVICES":

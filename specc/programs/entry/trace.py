@@ -3,10 +3,15 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from specc.model.launch import FindFile
 from specc.programs.arguments import Arguments, flattened
-from specc.programs.entry.values import Value, as_node
+from specc.programs.entry.values import Known, Value, as_node
 from specc.source.origin import Origin
 from specc.source.tree import Scalar, mapping
+
+
+def _no_file(name: Scalar) -> None:
+    return None
 
 
 class Process(NamedTuple):
@@ -22,6 +27,9 @@ class Process(NamedTuple):
     is_last: bool = False  # where the script starts further processes, the walk follows the last and not the first
     hydra_settings: Mapping[str, Scalar] = {}
     has_peers: bool = False  # the job starts other processes beside it
+    gets_further_arguments: bool = False  # its launcher may put some before `arguments`
+    script_path: Scalar | None = None
+    find: FindFile = _no_file
 
 
 class Call(NamedTuple):
@@ -76,6 +84,15 @@ class MissingVariable(NamedTuple):
     reader: str  # the function that needs it, or nothing if the script reads it itself
 
 
+class SetVariable(NamedTuple):
+    """An assignment to `os.environ` that the process certainly makes."""
+
+    name: str
+    at: Origin
+    calls_before: int
+    value: Value
+
+
 class RefusedArgument(NamedTuple):
     """Something on which the script's own `argparse` parser stops."""
 
@@ -89,16 +106,31 @@ class Trace:
     def __init__(self, absent_variables: frozenset[str]) -> None:
         self.absent_variables = absent_variables  # that the process certainly starts without
         self.calls: list[Call] = []
+        self.conditions: dict[tuple[int, ...], bool] = {}  # whether each was decided, by a path like that of a call
         self.group: Group | None = None
+        self.starts_processes = False  # it may, with `multiprocessing` or the like
         self.spawned: Value = None  # the number of processes, where the script starts some
         self.missing_variables: list[MissingVariable] = []
         self.refused_arguments: list[RefusedArgument] = []
         self.failed_check: Origin | None = None  # an `assert` or a `raise` at which the process certainly stops
+        self.failed_conversion: Known | None = None  # text that is no number, at the `int()` that certainly gets it
         self.visible_devices: Value = None  # what the script certainly writes into `CUDA_VISIBLE_DEVICES`
         self.declared_flags: set[str] | None = None  # all that its parser takes, where that is certain
         self.written_variables: set[str] = set()
+        self.set_variables: list[SetVariable] = []
         self.has_hidden_setup = False  # it calls code that may set variables, choose a GPU or join a group
+        self.may_replace_variables = False  # that code is not a library which only adds those that are missing
+        self.modules: list[str] = []  # the texts of the repository's modules that the walk has entered
         self.finished = False  # the walk reached the script's end
+
+    def note_unseen_code(self) -> None:
+        self.has_hidden_setup = self.may_replace_variables = True
+
+    def setting(self, name: str) -> Known | None:
+        """The known text that the script certainly gives a variable, at the place where it does so."""
+        given = [each for each in self.set_variables if each.name == name]
+        value = given[-1].value if given else None
+        return Known(value.value, given[-1].at) if isinstance(value, Known) and isinstance(value.value, str) else None
 
     def called(self, *functions: str) -> list[Call]:
         """By the last part of the name, whether certain or not."""

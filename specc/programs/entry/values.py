@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple, TypeAlias
 
 from specc.documents.load import kind_of
+from specc.programs.entry.script import EntryScript
 from specc.source.origin import Origin
 from specc.source.tree import (
     BOOLEAN,
@@ -42,6 +43,12 @@ class Outside(NamedTuple):
     name: str
 
 
+class OpenFile(NamedTuple):
+    """A file that the script has opened for reading."""
+
+    name: Known
+
+
 class Record:
     """A dictionary, a namespace of arguments, or an instance of one of the script's classes."""
 
@@ -54,7 +61,8 @@ class Record:
 class Scope:
     """The names of the module, or of one call of a function."""
 
-    def __init__(self, parent: "Scope | None" = None) -> None:
+    def __init__(self, script: EntryScript, parent: "Scope | None" = None) -> None:
+        self.script = script  # the file that it belongs to
         self.names: dict[str, Value] = {}
         self.parent = parent
         self.shared: set[str] = set()  # declared `global` or `nonlocal`
@@ -80,6 +88,7 @@ class Function(NamedTuple):
 
 class Class(NamedTuple):
     methods: Mapping[str, Function]
+    fields: Mapping[str, "Value"] = {}  # of a dataclass, with their defaults
 
 
 class Parser:
@@ -91,7 +100,7 @@ class Parser:
         self.complete = True  # false if it may accept further flags
 
 
-Value: TypeAlias = Known | Items | Outside | Record | Function | Class | Parser | None
+Value: TypeAlias = Known | Items | Outside | OpenFile | Record | Function | Class | Parser | None
 _KINDS = {bool: BOOLEAN, int: INTEGER, float: FLOAT, type(None): NULL}
 
 

@@ -4,18 +4,34 @@ import ast
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from enum import Enum
-from functools import partial
+from functools import lru_cache, partial
+from typing import NamedTuple
 
-from specc.programs.entry import library, operators
-from specc.programs.entry.calls import Calls
+from specc.programs.entry import library, modules, operators
+from specc.programs.entry.calls import Calls, is_plain_method
 from specc.programs.entry.expressions import ENVIRONMENT
 from specc.programs.entry.script import EntryScript
 from specc.programs.entry.state import OutOfSteps, State
-from specc.programs.entry.trace import Process, Trace
-from specc.programs.entry.values import Class, Function, Items, Known, Outside, Record, Scope, Value, text_in, truth_of
+from specc.programs.entry.trace import Process, SetVariable, Trace
+from specc.programs.entry.values import (
+    Class,
+    Function,
+    Items,
+    Known,
+    OpenFile,
+    Outside,
+    Record,
+    Scope,
+    Value,
+    text_in,
+    truth_of,
+)
 
+_MOST_PASSES = 3  # through the body of a loop
 _RESULT = "return"  # a name that no variable can have
-_EXITS = tuple(Outside(f"{name}()") for name in ("sys.exit", "exit", "os._exit", "os.execv", "os.execvp", "os.execvpe"))
+_EXITS = tuple(
+    Outside(f"{name}()") for name in ("sys.exit", "exit", "quit", "os._exit", "os.execv", "os.execvp", "os.execvpe")
+)
 
 
 class _Ended(Exception):
@@ -33,14 +49,14 @@ class Flow(Enum):
 
 def trace_of(script: EntryScript, process: Process) -> Trace:
     state = State(script, process)
-    module = Scope()
+    module = Scope(script)
     module.names["__name__"] = Known("__main__", script.text.at)
     try:
         with suppress(_Ended):
             _Walk(state).block(script.tree.body, module)
         state.trace.finished = True
     except (OutOfSteps, RecursionError):
-        state.trace.has_hidden_setup = True
+        state.trace.note_unseen_code()
     return state.trace
 
 
@@ -73,10 +89,9 @@ class _Walk(Calls):
         return flows.pop() if len(flows) == 1 else Flow.MAY_LEAVE
 
     def _forget_names(self, node: ast.stmt, scope: Scope) -> None:
-        for each in ast.walk(node):
+        for target in _outline_of(node).targets:
             self.state.count_step()
-            if isinstance(each, ast.Name | ast.Attribute | ast.Subscript) and not isinstance(each.ctx, ast.Load):
-                self._assign(each, None, scope)
+            self._assign(target, None, scope)
 
     def _assign(self, target: ast.expr, value: Value, scope: Scope) -> None:
         if isinstance(target, ast.Name):
@@ -88,7 +103,13 @@ class _Walk(Calls):
         elif isinstance(target, ast.Attribute):
             self._set_entry(self.evaluate(target.value, scope), target.attr, value)
         elif isinstance(target, ast.Subscript):
-            self._set_entry(self.evaluate(target.value, scope), text_in(self.evaluate(target.slice, scope)), value)
+            owner, key = self.evaluate(target.value, scope), text_in(self.evaluate(target.slice, scope))
+            if owner == ENVIRONMENT and key is not None and self.state.certain:
+                trace = self.state.trace
+                trace.set_variables.append(SetVariable(key, self.origin(target), len(trace.calls), value))
+            if isinstance(owner, Items):
+                self._assign(target.value, None, scope)
+            self._set_entry(owner, key, value)
 
     def _unpack(self, targets: Sequence[ast.expr], value: Value, scope: Scope) -> None:
         values: Sequence[Value] = [None] * len(targets)
@@ -136,13 +157,37 @@ class _Walk(Calls):
             package = alias.name.partition(".")[0]
             self.state.store(scope.names, alias.asname or package, Outside(alias.name if alias.asname else package))
             # Such a module may do its work as it is imported.
-            if package not in library.PLAIN_PACKAGES and library.SETUP_NAME.search(alias.name):
-                self.state.trace.has_hidden_setup = True
+            if (
+                not self._enter_module(alias.name)
+                and package not in library.PLAIN_PACKAGES
+                and library.SETUP_NAME.search(alias.name)
+            ):
+                self.state.trace.note_unseen_code()
 
     def _run_importfrom(self, node: ast.ImportFrom, scope: Scope) -> None:
         module = "." * node.level + (node.module or "")
+        is_entered = self._enter_module(module)
         for alias in node.names:
-            self.state.store(scope.names, alias.asname or alias.name, Outside(f"{module}.{alias.name}"))
+            if not is_entered:
+                self._enter_module(f"{module}.{alias.name}")
+            value = self.function_of_module(module, alias.name) or Outside(f"{module}.{alias.name}")
+            self.state.store(scope.names, alias.asname or alias.name, value)
+
+    def _enter_module(self, name: str) -> bool:
+        """Runs the statements of one of the repository's modules, once. False if specc does not follow it."""
+        state = self.state
+        if name in state.modules:
+            return True
+        script = modules.module_named(name, state) if state.certain else None
+        if script is None:
+            return False
+        scope = state.modules[name] = Scope(script)
+        scope.names["__name__"] = Known(name, script.text.at)
+        state.trace.modules.append(str(script.text))
+        outer, state.script = state.script, script
+        self.block(script.tree.body, scope)
+        state.script = outer
+        return True
 
     def _decorators(self, node: ast.FunctionDef | ast.ClassDef, scope: Scope) -> None:
         for decorator in node.decorator_list:
@@ -154,8 +199,9 @@ class _Walk(Calls):
 
     def _run_classdef(self, node: ast.ClassDef, scope: Scope) -> None:
         self._decorators(node, scope)
-        plain = [each for each in node.body if isinstance(each, ast.FunctionDef) and not each.decorator_list]
-        self.state.store(scope.names, node.name, Class({each.name: Function(each, scope) for each in plain}))
+        plain = [each for each in node.body if isinstance(each, ast.FunctionDef) and is_plain_method(each)]
+        methods = {each.name: Function(each, scope) for each in plain}
+        self.state.store(scope.names, node.name, Class(methods, _constant_fields(node, scope.script)))
 
     def _run_global(self, node: ast.Global | ast.Nonlocal, scope: Scope) -> None:
         scope.shared.update(node.names)
@@ -183,7 +229,7 @@ class _Walk(Calls):
         return self._run_raise(node, scope) if holds is False else Flow.GOES_ON
 
     def _run_if(self, node: ast.If, scope: Scope) -> Flow:
-        truth = truth_of(self.evaluate(node.test, scope))
+        truth = truth_of(self.condition(node.test, scope))
         if truth is None:
             return self._either([node.body, node.orelse], scope)
         return self.block(node.body if truth else node.orelse, scope)
@@ -192,18 +238,23 @@ class _Walk(Calls):
         for item in node.items:
             value = self.evaluate(item.context_expr, scope)
             if item.optional_vars:
-                # A socket gives itself to the block. What other objects give is unknown.
-                self._assign(item.optional_vars, value if value == Outside("socket.socket()") else None, scope)
+                # A file or a socket gives itself to the block. What other objects give is unknown.
+                gives_itself = isinstance(value, OpenFile) or value == Outside("socket.socket()")
+                self._assign(item.optional_vars, value if gives_itself else None, scope)
         return self.block(node.body, scope)
 
     def _run_for(self, node: ast.For | ast.While, scope: Scope) -> Flow:
-        """The body is walked once, as a round in which all that the loop changes is unknown."""
+        """The body stands for any round. If it changes what was known, it is walked again without that."""
         self._forget_names(node, scope)
         self.evaluate(node.iter if isinstance(node, ast.For) else node.test, scope)
-        self._forget_changes(partial(self.block, node.body, scope))
-        self._either([node.body, node.orelse], scope)
-        may_return = any(isinstance(each, ast.Return) for each in ast.walk(node))
-        return Flow.MAY_LEAVE if may_return else Flow.GOES_ON
+        calls = self.state.trace.calls
+        before = len(calls)
+        for _ in range(_MOST_PASSES):
+            del calls[before:]
+            if not self.state.loses_data(partial(self._either, [node.body, []], scope)):
+                break
+        self._either([[], node.orelse], scope)
+        return Flow.MAY_LEAVE if _outline_of(node).may_return else Flow.GOES_ON
 
     _run_while = _run_for
 
@@ -236,6 +287,31 @@ class _Walk(Calls):
         before = len(calls)
         self.state.forget_changes_of(action)
         del calls[before:]
+
+
+class _Outline(NamedTuple):
+    targets: list[ast.expr]  # all that a statement assigns or deletes
+    may_return: bool
+
+
+@lru_cache(maxsize=256)
+def _outline_of(statement: ast.stmt) -> _Outline:
+    nodes = list(ast.walk(statement))
+    places = [node for node in nodes if isinstance(node, ast.Name | ast.Attribute | ast.Subscript)]
+    targets: list[ast.expr] = [place for place in places if not isinstance(place.ctx, ast.Load)]
+    return _Outline(targets, any(isinstance(node, ast.Return) for node in nodes))
+
+
+def _constant_fields(node: ast.ClassDef, script: EntryScript) -> dict[str, Value]:
+    """The fields of a plain dataclass whose defaults are constants."""
+    if node.bases or [ast.unparse(each).rpartition(".")[2] for each in node.decorator_list] != ["dataclass"]:
+        return {}
+    fields: dict[str, Value] = {}
+    for each in node.body:
+        match each:
+            case ast.AnnAssign(target=ast.Name(id=name), value=ast.Constant(value=int() | str()) as default):
+                fields[name] = Known(default.value, script.origin(default))
+    return fields
 
 
 def _recovers(handler: ast.ExceptHandler) -> bool:

@@ -10,6 +10,7 @@ from specc.source.origin import Origin
 from specc.source.patterns import regex
 
 _PATTERN = regex(r"[*?]|\[.+\]", re.DOTALL)
+_BLANKS = regex(f"[{BLANKS}]+")
 _PATTERN_CHARACTER = regex(r"([*?\[])")
 
 
@@ -56,16 +57,18 @@ class _Splitter:
     def __init__(self, separators: Value) -> None:
         self.separators = separators
         self.has_usual_separators = separators.known and separators == BLANKS
+        self._pattern = _BLANKS if self.has_usual_separators else _any_of(separators)
         self.fields: list[list[Chunk]] = []
         self.field: list[Chunk] = []
         self._follows_blank = False  # a blank has just ended a field, so one other separator adds no empty field
 
     def end_field(self) -> bool:
-        is_field = any(each or mode is Mode.QUOTED for each, mode in self.field)
-        if is_field:
-            self.fields.append(self.field)
-        self.field = []
-        return is_field
+        field, self.field = self.field, []
+        for each, mode in field:
+            if each or mode is Mode.QUOTED:
+                self.fields.append(field)
+                return True
+        return False
 
     def add_text(self, text: Piece) -> None:
         if not self.separators.known and text:
@@ -73,13 +76,14 @@ class _Splitter:
             self.field.append((piece(text, text.at, cause, text.inputs), Mode.EXPANDED))
             return
         start = 0
-        for match in re.finditer(f"[{re.escape(self.separators)}]", text) if self.separators else ():
-            if match.start() > start:
-                self.field.append((text.cut(start, match.start()), Mode.EXPANDED))
+        for match in self._pattern.finditer(text):
+            position = match.start()
+            if position > start:
+                self.field.append((text.cut(start, position), Mode.EXPANDED))
             if text.is_default:
                 # Where a word ends depends on this piece, on both sides of the separator.
-                self.field.append((text.cut(match.end(), match.end()), Mode.EXPANDED))
-            self._separate(match[0], text)
+                self.field.append((text.cut(position + 1, position + 1), Mode.EXPANDED))
+            self._separate(text[position], text)
             start = match.end()
         if start < len(text) or text.is_default:
             self.field.append((text.cut(start, len(text)), Mode.EXPANDED))
@@ -92,6 +96,10 @@ class _Splitter:
         if not has_ended_field and not self._follows_blank:
             self.fields.append([(text.cut(len(text), len(text)), Mode.QUOTED)])
         self._follows_blank = False
+
+
+def _any_of(characters: str) -> re.Pattern[str]:
+    return re.compile(f"[{re.escape(characters)}]" if characters else "(?!)")
 
 
 def _starts_word(chunks: Sequence[Chunk], position: int) -> bool:
@@ -107,6 +115,9 @@ def _starts_word(chunks: Sequence[Chunk], position: int) -> bool:
 
 
 def _word(field: list[Chunk], at: Origin, is_alone: bool, has_patterns: bool, has_usual_separators: bool) -> Value:
+    first = field[0][0]
+    if len(field) == 1 and first and first.cause is None and not _PATTERN_CHARACTER.search(first):
+        return joined([first], first.at)  # as most words are
     pieces = [each for each, _ in field]
     may_split = any(_may_split(each, mode, has_usual_separators) for each, mode in field)
     if has_patterns and _is_pattern(field):

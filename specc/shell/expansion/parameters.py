@@ -9,6 +9,7 @@ from specc.shell.expansion.arithmetic import calculate
 from specc.shell.expansion.arrays import argument, as_array, item_of, store_item
 from specc.shell.expansion.fields import Chunk, Mode, chunks_of
 from specc.shell.parsing.tree import Parameter, Word
+from specc.shell.script import Lookup
 from specc.shell.state import SUCCESS, Shell, Status, status_from
 from specc.shell.values import (
     Piece,
@@ -98,6 +99,9 @@ class _Expansion:
         parameter = self.parameter
         if parameter.operator.endswith(("-", "=", "+", "?")):
             return self._chosen(value)
+        cause = None if value is None else sole_cause(value)
+        if cause and cause.reason is Reason.NOT_SET and cause.variable == self.name:
+            self.shell.read_while_unset.setdefault(self.name, self.typed)
         value = known("", self.typed.at) if value is None else value
         if parameter.prefix == "#":
             value = derived(str(len(value)) if value.known and value.isascii() else None, self.typed, [value])
@@ -126,8 +130,17 @@ class _Expansion:
         if self.parameter.subscript:
             self.key = self._text(self.parameter.subscript)
             if not (isinstance(content, Array) and content.is_associative):
+                self._note_lookup(content, self.key)
                 self.key = calculate(self.shell, self.key, self.typed)
         return item_of(content, self.key, self.typed)
+
+    def _note_lookup(self, content: Value | Array | None, key: Value) -> None:
+        cause = sole_cause(key)
+        if not isinstance(content, Array) or cause is None or self.parameter.operator or self.shell.place.conditional:
+            return
+        is_whole = not content.is_open and content.default_of is None
+        if is_whole and cause.variable and max(map(int, content.items), default=0) == len(content.items) - 1:
+            self.shell.lookups.append(Lookup(self.typed, cause.variable, len(content.items)))
 
     def _length(self, array: Array) -> Value:
         items = list(array.items.values())

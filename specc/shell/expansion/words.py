@@ -32,7 +32,9 @@ _TILDE = regex(r"~(?<![^=:]~)[^/:]*")
 _ASSIGNMENT = regex(r"[A-Za-z_]\w*\+?=")
 
 
-def expand_words(shell: Shell, word: Word, defaults: list[Piece] | None = None) -> list[Value]:
+def expand_words(
+    shell: Shell, word: Word, defaults: list[Piece] | None = None, has_patterns: bool = True
+) -> list[Value]:
     """The words that a command gets for this one. `defaults` collects the pieces that hold only by default."""
     text = shell.text
     if len(word.parts) == 1 and isinstance(word.parts[0], Literal):
@@ -40,10 +42,10 @@ def expand_words(shell: Shell, word: Word, defaults: list[Piece] | None = None) 
         if not _NEEDS_EXPANSION.search(text.masked, literal.start, literal.end):
             pieces = text.pieces(literal.start, literal.end)
             return [joined(pieces, pieces[0].at if len(pieces) == 1 and not literal.quoted else text.origin(word))]
-    return _expanded_in_full(shell, word, defaults)
+    return _expanded_in_full(shell, word, defaults, has_patterns and not shell.has_option("noglob"))
 
 
-def _expanded_in_full(shell: Shell, word: Word, defaults: list[Piece] | None) -> list[Value]:
+def _expanded_in_full(shell: Shell, word: Word, defaults: list[Piece] | None, has_patterns: bool) -> list[Value]:
     text = shell.text
     at = text.origin(word)
     variants: Sequence[Sequence[Part]] = [word.parts]
@@ -57,7 +59,7 @@ def _expanded_in_full(shell: Shell, word: Word, defaults: list[Piece] | None) ->
         chunks = expand_chunks(shell, Word(word.start, word.end, tuple(parts)))
         if defaults is not None:
             defaults += [each for each, _ in chunks if each.is_default]
-        fields += split_fields(chunks, _separators(shell), at, not shell.has_option("noglob"))
+        fields += split_fields(chunks, _separators(shell), at, has_patterns)
     shell.spend(len(fields) // 4)
     return fields
 
@@ -117,6 +119,8 @@ def _literal(shell: Shell, literal: Literal, word: Word, is_assigned: bool) -> l
     if literal.quoted:
         pieces = text.pieces(literal.start, literal.end) or [piece("", text.origin(literal))]
         return [(each, Mode.QUOTED) for each in pieces]
+    if text.masked.find("~", literal.start, literal.end) < 0:
+        return _unquoted(text.pieces(literal.start, literal.end))
     chunks: list[Chunk] = []
     start = literal.start
     for tilde in _TILDE.finditer(text.masked[literal.start : literal.end]):

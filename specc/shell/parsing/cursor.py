@@ -10,6 +10,8 @@ from specc.source.patterns import regex
 DEEPEST = 48  # statements and words inside one another
 
 _BLANKS = regex(r"(?:[ \t]+|\\\n)*(?:#[^\n]*)?")
+# A row of empty lines and comments, up to the line end of the last one.
+_EMPTY_LINES = regex(r"(?:\n[ \t]*(?:#[^\n]*)?(?=\n))*")
 _TABS = regex(r"\t*")
 _TOKEN = regex(r";;&?|;&|&&|\|\||[;&|()<>\n]|[^ \t\n;&|()<>]+")
 
@@ -45,7 +47,7 @@ class Cursor:
         return self.text.startswith(start, self.position)
 
     def take(self, start: str) -> bool:
-        found = self.sees(start)
+        found = self.text.startswith(start, self.position)
         if found:
             self.position += len(start)
         return found
@@ -64,6 +66,8 @@ class Cursor:
 
     def skip_lines(self) -> None:
         self.skip_blanks()
+        if not self.waiting_documents:
+            self.take_match(_EMPTY_LINES)
         while self.take("\n"):
             for document in self.waiting_documents:
                 start = self.position
@@ -87,7 +91,8 @@ class Cursor:
         if token is None or token[0] == "\n":
             last = len(self.text[: self.position].rstrip())
             return BadSyntax("the shell expects more after this", max(last - 1, 0), last)
-        return BadSyntax(f"the shell does not expect `{token[0][:40].strip()}` here", *token.span())
+        shown = token[0][:40].replace("\r", "\\r").strip()
+        return BadSyntax(f"the shell does not expect `{shown}` here", *token.span())
 
     def unclosed(self, start: int, opening: str, closing: str) -> BadSyntax:
         """For a construct whose end does not come where it has to."""

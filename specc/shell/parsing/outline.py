@@ -6,7 +6,7 @@ from typing import NamedTuple
 from specc.shell.parsing.cursor import BadSyntax, TooDeep
 from specc.shell.parsing.simple import DECLARING
 from specc.shell.parsing.statements import Parser
-from specc.shell.parsing.tree import Simple, Statement
+from specc.shell.parsing.tree import Assignment, For, Simple, Statement
 
 
 class Outlined(NamedTuple):
@@ -22,6 +22,25 @@ def quoted_stretches(text: str) -> list[range]:
         while parser.next_line():
             pass
     return [stretch for stretch in parser.quoted_stretches if "\n" in text[stretch.start : stretch.stop]]
+
+
+def assigned_stretches(text: str) -> list[range]:
+    """The text that goes into variables: each assignment, and the words of each `for`."""
+    parser = Parser(text)
+    waiting: list[object] = []
+    with suppress(BadSyntax, TooDeep):
+        while statements := parser.next_line():
+            waiting += statements
+    found = []
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, For):
+            found += [range(word.start, word.end) for word in node.words or ()]
+        if isinstance(node, Assignment):
+            found.append(range(node.start, node.end))
+        elif isinstance(node, tuple):
+            waiting += node
+    return found
 
 
 def outline(text: str) -> list[Outlined]:

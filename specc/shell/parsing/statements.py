@@ -104,6 +104,11 @@ class Parser(SimpleReader):
         return Pipeline(tuple(stages), negated) if negated or len(stages) > 1 else stages[0]
 
     def _command(self) -> Statement:
+        if self._keyword() or self.sees("("):
+            return self._command_with_keyword()
+        return self._function_or_simple()
+
+    def _command_with_keyword(self) -> Statement:
         if self._take_keyword("function"):
             name = self.required_word()
             self.take_match(_PARENTHESES)
@@ -115,6 +120,9 @@ class Parser(SimpleReader):
             return compound
         if self._keyword() not in ("", "time"):
             raise self.unexpected()
+        return self._function_or_simple()
+
+    def _function_or_simple(self) -> Statement:
         if head := self.take_match(_FUNCTION_HEAD):
             return self._function(head[1])
         return self.simple()

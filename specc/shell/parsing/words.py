@@ -3,7 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 
-from specc.shell.parsing.cursor import Cursor
+from specc.shell.parsing.cursor import DEEPEST, Cursor
 from specc.shell.parsing.tree import (
     Backquoted,
     Block,
@@ -19,6 +19,7 @@ from specc.source.patterns import regex
 
 # Runs of characters that mean nothing special: in a word, between double quotes, and so on.
 _IN_WORD = regex(r"""[^ \t\n;&|()<>\\'"$`]+""")
+_PLAIN_WORD = regex(rf"{_IN_WORD.pattern}+(?=[ \t\n;])")  # a whole word of them, as most words are
 _IN_QUOTES = regex(r'[^\\"$`]+')
 _IN_DOCUMENT = regex(r"[^\\$`]+")
 _IN_BRACES = regex(r"""[^\\'"$`}]+""")
@@ -30,6 +31,7 @@ _IN_LOOP_HEAD = regex(r"""[^\\'"$`();]+""")
 _IN_BACKQUOTES = regex(r"[^\\`]+")
 
 _NAME = regex(r"[A-Za-z_][A-Za-z0-9_]*|[0-9@*#?$!-]")
+_PLAIN_PARAMETER = regex(r"\$([A-Za-z_][A-Za-z0-9_]*)")
 _BRACED_NAME = regex(r"([#!](?=[\w@*]))?([A-Za-z_][A-Za-z0-9_]*|[0-9]+|[@*#?!-]|\$(?![({]))")
 _OPERATOR = regex(r":?[-=+?]|##?|%%?|/[/#%]?|\^\^?|,,?|:")
 _ESCAPED_TEXT = regex(r"((?:[^\\']|\\.)*)'", re.DOTALL)
@@ -49,6 +51,8 @@ class WordReader(Cursor, ABC):
 
     def word(self) -> Word | None:
         start = self.position
+        if self.take_match(_PLAIN_WORD):
+            return Word(start, self.position, (Literal(start, self.position, False),))
         parts = self._parts(_IN_WORD)
         while self.sees(("<(", ">(")) or (parts and self._sees_pattern_group()):
             if self.sees("("):
@@ -187,6 +191,9 @@ class WordReader(Cursor, ABC):
 
     def _expansion(self, quoted: bool) -> Part:
         start = self.position
+        if self.depth < DEEPEST and (plain := self.take_match(_PLAIN_PARAMETER)):
+            self.mentioned.add(plain[1])
+            return Parameter(start, self.position, quoted, plain[1])
         with self.nested():
             if self.sees("`"):
                 return self._backquoted(quoted)

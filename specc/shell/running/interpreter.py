@@ -62,6 +62,9 @@ def interpret(text: Value, surroundings: Surroundings, budget: Budget) -> Script
         shell.guarded,
         tuple(shell.look_alikes),
         shell.unread_source is not None,
+        shell.private(),
+        shell.read_while_unset,
+        tuple(shell.lookups),
     )
 
 
@@ -78,12 +81,14 @@ class Interpreter(Shell):
     def latest_command(self) -> Scalar:
         return self._latest[0].typed(self._latest[1]) if self._latest else self.text.value.part(0, 1)
 
-    def unexported(self) -> tuple[Scalar, ...]:
+    def private(self) -> dict[str, Scalar]:
         if self.unread_source is not None or "*" in self.used:
-            return ()  # something that specc has not seen may read any variable
-        exported = self.variables.exported.times
+            return {}  # something that specc has not seen may export or read any variable
+        return {name: typed for name, typed in self.assigned.items() if name not in self.variables.exported.times}
+
+    def unexported(self) -> tuple[Scalar, ...]:
         used = self.used | self.mentioned
-        return tuple(name for name in self.assigned.values() if name not in exported and name not in used)
+        return tuple(name for name in self.private().values() if name not in used)
 
     def run_text(self, text: Value) -> Status:
         if len(text) > limits.SHELL_CHARACTERS:
@@ -100,7 +105,7 @@ class Interpreter(Shell):
             fault = _fault(text, error)
         self.mentioned |= parser.mentioned
         if parser.stray_backslash is not None and self.stray_backslash is None:
-            self.stray_backslash = text.part(parser.stray_backslash, parser.stray_backslash + 2)
+            self.stray_backslash = _backslash_and_blank(text, parser.stray_backslash)
         status = self._block(tree.Block(tuple(statements)))
         self.text = outer
         return self._stop_at(fault, text) if fault and self.is_reachable else status
@@ -116,7 +121,7 @@ class Interpreter(Shell):
         self.spend(1)
         if self._depth >= _DEEPEST:
             raise TooDeep
-        if not isinstance(statement, tree.Simple | tree.Redirected):
+        if not isinstance(statement, (tree.Simple, tree.Redirected)):
             self.stdin = None
         self._depth += 1
         self.last_status = _RUNNERS[type(statement)](self, statement)
@@ -311,3 +316,9 @@ _RUNNERS: dict[type, Callable[[Interpreter, Any], Status]] = {
     tree.Test: run_test,
     tree.Calculation: Interpreter._calculation,
 }
+
+
+def _backslash_and_blank(text: Value, position: int) -> Value:
+    """Only the backslash if the two are separate pieces, which together would point at where they were joined."""
+    both = text.part(position, position + 2)
+    return both if len(both.pieces) == 1 else text.part(position, position + 1)

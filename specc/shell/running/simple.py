@@ -46,9 +46,11 @@ def run_simple(shell: Shell, simple: Simple) -> Status:
         return _run_declaration(shell, simple)
     words: list[Value] = []
     defaults: list[Piece] = []
+    # No file has a name such as `n=2*4`, so in `let` the star multiplies.
+    has_patterns = _typed_program(shell, simple) != "let"
     for word in simple.words:
         words += (
-            expand_words(shell, word, defaults)
+            expand_words(shell, word, defaults, has_patterns)
             if isinstance(word, Word)
             else [derived(None, shell.text.typed(word), ())]
         )
