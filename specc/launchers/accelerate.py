@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from specc.launchers.counts import count_faults
 from specc.launchers.lines import Nodes, flag_with, python_command
 from specc.model.counts import Count
 from specc.model.launch import FindFile, Launcher, Sizes, stated_sizes
@@ -25,7 +26,7 @@ _GRAMMAR = Grammar(
     "fsdp-auto-wrap-policy fsdp-transformer-layer-cls-to-wrap fsdp-backward-prefetch fsdp-state-dict-type "
     "fsdp-forward-prefetch fsdp-use-orig-params fsdp-cpu-ram-efficient-loading fsdp-sync-module-states "
     "fsdp-activation-checkpointing parallelism-config-dp-replicate-size parallelism-config-dp-shard-size "
-    "parallelism-config-tp-size parallelism-config-cp-size parallelism-config-sp-size",
+    "parallelism-config-tp-size parallelism-config-cp-size parallelism-config-sp-size vm env",
     abbreviated=True,
 )
 
@@ -58,6 +59,9 @@ ACCELERATE = Launcher(
     modules=(_MODULE,),
     name_is_plain_english=True,
     nodes_flag="--num_machines",
+    faults=count_faults,
+    grammar_is_complete=True,
+    unlisted_flags=("fsdp-", "megatron-lm-", "fp8-", "parallelism-config-", "aws-"),
 )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from specc.launchers.counts import count_faults
 from specc.launchers.lines import Nodes, flag_with, python_command
 from specc.model.launch import FindFile, Launcher
 from specc.model.options import Grammar, Option, Options
@@ -39,6 +40,8 @@ DEEPSPEED = Launcher(
     can_log_in_to_nodes=True,
     reads_only_slots_hostfile=True,
     default_processes="gpu",
+    faults=count_faults,
+    grammar_is_complete=True,
 )
 
 

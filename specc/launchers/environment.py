@@ -1,7 +1,8 @@
 """What a training process gets from its surroundings: variables, and the settings that a launcher reads from them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
+from specc.model.behaviour import Program
 from specc.model.launch import Launch
 from specc.model.workload import Role, Workload
 from specc.source.tree import COMPUTED, Scalar, scalar
@@ -14,13 +15,15 @@ def variable(job: Workload, role: Role, exported: Mapping[str, Scalar], name: st
     entry = role.pod.main.env.get(name)
     if name in job.platform.reserved_variables or (entry and entry.value is None):
         return scalar(f"${name}", role.pod.main.at, COMPUTED)
-    return entry.value if entry else None
+    if entry is None or any(name in each.launcher.replaced_variables for each in role.behaviour.launches):
+        return None
+    return entry.value
 
 
 def typed_values(job: Workload, role: Role, name: str) -> list[Scalar]:
     """The known values that the role's training programs get."""
     programs = role.behaviour.programs
-    if name not in role.pod.main.env and not any(name in each.command.exported for each in programs):
+    if name not in role.pod.main.env and not _is_exported(name, programs):
         return []
     exports = [each.command.exported for each in programs if each.launch or each.is_python]
     found = {}
@@ -29,6 +32,14 @@ def typed_values(job: Workload, role: Role, name: str) -> list[Scalar]:
         if value is not None and value.known:
             found[id(value)] = value
     return list(found.values())
+
+
+def _is_exported(name: str, programs: Iterable[Program]) -> bool:
+    # Rules ask this some fifty times for each job, and a loop takes a third of the time of `any`.
+    for program in programs:  # noqa: SIM110
+        if name in program.command.exported:
+            return True
+    return False
 
 
 def launcher_setting(job: Workload, role: Role, launch: Launch, flag: str) -> Scalar | None:

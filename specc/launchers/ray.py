@@ -24,6 +24,7 @@ _SUBMIT = Grammar(
     "address job-id submission-id runtime-env runtime-env-json working-dir metadata-json entrypoint-num-cpus "
     "entrypoint-num-gpus entrypoint-memory entrypoint-resources verify headers log-style log-color",
 )
+NODE_SCRIPT_NAME = "specc-ray"  # in `bash -c SCRIPT specc-ray DRIVER...`, with which specc starts each node
 _ONLY_FOR_HEAD = ("port", "redis-shard-ports", "include-dashboard")
 _WHOLE_NUMBERS = ("port", "num-cpus", "num-gpus", "memory", "object-store-memory", "dashboard-port")
 
@@ -31,7 +32,7 @@ _WHOLE_NUMBERS = ("port", "num-cpus", "num-gpus", "memory", "object-store-memory
 def _variables_of_job(options: Options, exported: Mapping[str, Scalar]) -> Mapping[str, Scalar]:
     """The command runs on the cluster, with the variables of its runtime environment."""
     text = options.value("runtime-env-json")
-    environment = _json_object(text) if text and text.known else None
+    environment = json_object(text) if text and text.known else None
     variables = environment.get("env_vars") if environment else None
     if text is None or not isinstance(variables, dict):
         return {}
@@ -41,6 +42,14 @@ def _variables_of_job(options: Options, exported: Mapping[str, Scalar]) -> Mappi
 RAY_JOB = WrapperProgram(
     ("ray job submit",), _SUBMIT, variables=_variables_of_job, folder_flag="working-dir", is_engine=True
 )
+
+
+def driver_of(command: Command) -> Command | None:
+    """What specc's own script for the nodes of a Ray cluster runs once, on the head. None for any other command."""
+    words = command.words
+    if len(words) > 4 and words[3] == NODE_SCRIPT_NAME and words[:2] == ("bash", "-c"):
+        return command._replace(words=words[4:])
+    return None
 
 
 def start_options(command: Command) -> Options | None:
@@ -59,7 +68,7 @@ def start_faults(command: Command, options: Options) -> Iterator[StartFault]:
             message = f"`ray start` takes a whole number for `--{option.name}`, not `{option.value}`"
             yield StartFault(option.value or option.flag, message, "write digits, with no unit")
     resources = options.value("resources")
-    if resources and resources.known and _json_object(resources) is None:
+    if resources and resources.known and json_object(resources) is None:
         advice = """keep its quotes from the shell: `--resources='{"name": 1}'`"""
         yield StartFault(resources, "`--resources` is no JSON object", advice)
 
@@ -73,7 +82,7 @@ def _faults_of_worker(command: Command, options: Options) -> Iterator[StartFault
         yield StartFault(option.flag, message, "remove it: the head's port belongs in `--address`")
 
 
-def _json_object(text: str) -> dict[str, object] | None:
+def json_object(text: str) -> dict[str, object] | None:
     try:
         value = json.loads(text)
     except (ValueError, RecursionError):

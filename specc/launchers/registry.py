@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 
 from specc.documents.named_files import JobFiles
-from specc.launchers import accelerate, blaunch, deepspeed, horovodrun, mpirun, pbsdsh, ray, srun, torchrun
+from specc.launchers import accelerate, blaunch, composer, deepspeed, horovodrun, mpirun, pbsdsh, ray, srun, torchrun
 from specc.launchers.wrappers import apptainer, conda, docker, poetry, system, uv
 from specc.launchers.wrappers.base import WrapperProgram
 from specc.model.launch import Launch, Launcher
@@ -21,6 +21,7 @@ LAUNCHERS = (
     accelerate.ACCELERATE,
     pbsdsh.PBSDSH,
     blaunch.BLAUNCH,
+    composer.COMPOSER,
 )
 _WRAPPERS = (
     *system.SYSTEM_TOOLS,

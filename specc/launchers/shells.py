@@ -6,10 +6,13 @@ from typing import NamedTuple
 from specc.documents.named_files import JobFiles
 from specc.shell.commands import SHELLS, Command, shebang_words
 from specc.shell.values import sole_cause
+from specc.source.patterns import regex
 from specc.source.tree import Scalar
 
 _OPTION_LETTERS = {"e": "errexit", "a": "allexport", "f": "noglob"}
 _FLAGS_WITH_FILE = ("--rcfile", "--init-file")
+# A scheduler may run a script that has no `#!` with csh.
+_SIGN_OF_CSH = regex(r"(?m)^(#(PBS|\$) +-S +\S*csh|[ \t]*(foreach +\w+ *\(|endif[ \t]*$))")
 
 
 class ShellCall(NamedTuple):
@@ -57,7 +60,7 @@ def own_call(text: Scalar, arguments: tuple[Scalar, ...] = ()) -> ShellCall | No
     """How a script runs by its first line. None if that names no shell that is like Bash."""
     words = shebang_words(text)
     program = words[0].rpartition("/")[2] if words else "bash"
-    if program not in SHELLS:
+    if program not in SHELLS or (not words and _SIGN_OF_CSH.search(text)):
         return None
     return ShellCall(text, arguments, _read_line(words[1:]).options, _is_bash(program))
 

@@ -29,7 +29,8 @@ _OF_A_NODE = ("HOSTNAME", "RANDOM", "SRANDOM")
 
 def words_set_later(names: Iterable[str], at: Origin, reason: Reason = Reason.RUN_TIME) -> dict[str, Scalar]:
     """Variables that will each hold one word."""
-    return {name: unknown(f"${name}", Cause(reason, at, is_word=True)) for name in names}
+    cause = Cause(reason, at, is_word=True)
+    return {name: unknown(f"${name}", cause) for name in names}
 
 
 def not_set(names: Iterable[str], at: Origin) -> dict[str, Scalar]:
@@ -94,8 +95,8 @@ def in_container(container: Container, gpus: Count) -> Surroundings:
 
 def files_of(container: Container, neighbours: Sequence[Map] = ()) -> JobFiles:
     """The repository's files, and those of the ConfigMaps that the container mounts."""
-    volumes = [mount.volume for mount in container.mounts]
-    mounted = mounted_files(container.document, volumes, neighbours) if container.document else {}
+    volumes = [mount.volume for mount in container.mounts if "configMap" in mount.volume or "projected" in mount.volume]
+    mounted = mounted_files(container.document, volumes, neighbours) if container.document and volumes else {}
     return files_beside(container, mounted)
 
 

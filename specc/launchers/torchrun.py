@@ -1,6 +1,7 @@
 """`torchrun`, PyTorch's launcher. It is called once on each node."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from specc.launchers.torchrun_faults import faults
 from specc.model.launch import Launcher
@@ -30,6 +31,7 @@ _FURTHER_FLAGS = (
 _LONG_FLAGS = [
     flag for flag in _GRAMMAR.flags if len(flag) > 1 and flag not in ("npernode", "nproc", "logdir", "use-env")
 ]
+_LONG_SPELLINGS = sorted({f"--{each}" for flag in _LONG_FLAGS for each in (flag, flag.replace("-", "_"))})
 
 # torchrun takes the defaults of its flags from these.
 NODE_VARIABLES = ("PET_NNODES", "PET_NPROC_PER_NODE", "PET_NODE_RANK", "PET_MASTER_ADDR", "PET_MASTER_PORT")
@@ -75,7 +77,12 @@ def write_line(
 def _confuses_torchrun(word: str) -> bool:
     """Its parser refuses even a program's argument, such as `--log`, that several of its own flags start with."""
     start = word.partition("=")[0][2:].replace("_", "-")
-    return word.startswith("--") and any(flag.startswith(start) for flag in (*_GRAMMAR.flags, *_FURTHER_FLAGS))
+    return word.startswith("--") and _starts_a_flag(start)
+
+
+@lru_cache(maxsize=256)
+def _starts_a_flag(start: str) -> bool:
+    return any(flag.startswith(start) for flag in (*_GRAMMAR.flags, *_FURTHER_FLAGS))
 
 
 def flags_that_start_like(word: str) -> list[str]:
@@ -83,8 +90,7 @@ def flags_that_start_like(word: str) -> list[str]:
     start = word.partition("=")[0]
     if not start.startswith("--") or len(start) < 3:
         return []
-    spellings = {f"--{each}" for flag in _LONG_FLAGS for each in (flag, flag.replace("-", "_"))}
-    return [] if start in spellings else sorted(flag for flag in spellings if flag.startswith(start))
+    return [] if start in _LONG_SPELLINGS else [flag for flag in _LONG_SPELLINGS if flag.startswith(start)]
 
 
 def _is_script(arguments: Sequence[str]) -> bool:

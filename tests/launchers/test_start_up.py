@@ -1,10 +1,12 @@
 """What specc says of a launcher's own line, and whether the real launcher agrees."""
 
+import ast
 import json
 import os
 import shlex
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -41,6 +43,8 @@ TORCHRUN_REFUSES = [
     "--use_env t.py",
     "--num_gpus=2 t.py",
     "--machine_rank=0 t.py",
+    "--bf16 t.py",
+    "--lr=3e-4 t.py",
     "t.py --log a",
     "t.py --r=16",
     "t.py --master a",
@@ -91,6 +95,41 @@ def test_torchrun_itself_agrees():
     command = [pytorch.python, "-c", ASK_TORCHRUN]
     done = subprocess.run(command, input=asked, env=pytorch.variables, capture_output=True, text=True, check=True)
     assert [line for line, is_taken in zip(lines, json.loads(done.stdout), strict=True) if is_taken] == TORCHRUN_TAKES
+
+
+@pytest.mark.parametrize(
+    ("line", "severity"),
+    [
+        ("deepspeed --num_gups 2 t.py", "error"),
+        ("deepspeed --deepspeed_config ds.json t.py", "warning"),
+        ("accelerate launch --num_proceses 2 t.py", "error"),
+        ("accelerate launch --main_port 29501 t.py", "warning"),
+        ("horovodrun -np 2 --epochs=3 python t.py", "warning"),
+    ],
+)
+def test_a_flag_that_the_launcher_lacks_is_an_error_only_if_it_is_misspelt(work, line, severity):
+    work.write("job.sh", jobs.slurm(line, ONE_NODE))
+    assert [each["severity"] for each in work.findings("job.sh") if each["rule"] == "bad-launcher-flag"] == [severity]
+
+
+@pytest.mark.parametrize(
+    ("line", "environment", "module"),
+    [
+        ("torchrun", "pytorch", "torch/distributed/run.py"),
+        ("deepspeed", "launchers", "deepspeed/launcher/runner.py"),
+        ("accelerate launch", "launchers", "accelerate/commands/launch.py"),
+        ("horovodrun", "horovod", "horovod/runner/launch.py"),
+    ],
+)
+def test_no_flag_that_the_real_launcher_declares_is_unknown(work, line, environment, module):
+    source = next(Path(needs.framework(environment).python).parents[1].glob(f"lib/*/site-packages/{module}"))
+    calls = [node for node in ast.walk(ast.parse(source.read_text())) if isinstance(node, ast.Call)]
+    declarations = [call for call in calls if ast.unparse(call.func).endswith(".add_argument")]
+    names = [each.value for call in declarations for each in call.args if isinstance(each, ast.Constant)]
+    flags = [name for name in names if name.startswith("-")]
+    assert len(flags) > 20
+    work.write("job.sh", jobs.slurm("\n".join(f"{line} {flag}=1 t.py" for flag in flags), ONE_NODE))
+    assert [each["message"] for each in work.findings("job.sh") if "has no flag" in each["message"]] == []
 
 
 @pytest.mark.parametrize("flags", SRUN_TAKES + SRUN_REFUSES)
