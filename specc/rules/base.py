@@ -1,12 +1,13 @@
 """How a check on the Workload is written: a function, marked with `@check`, that yields findings."""
 
+import os
 from collections.abc import Callable, Iterable, Sequence
 from importlib import import_module
-from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from specc.findings.finding import Finding
 from specc.model.workload import Workload
+from specc.source.recent import remembers_recent
 from specc.source.tree import Map
 from specc.spec.project import Cluster
 
@@ -20,24 +21,20 @@ class Context(NamedTuple):
         """The first object of this kind and name in the job's file."""
         if not name or len(self.neighbours) < 2:
             return None
-        return _INDEX.of(self.neighbours).get((kind, name))
+        return _by_kind_and_name(self.neighbours).get(kind, {}).get(name)
+
+    def of_kind(self, kind: str) -> list[Map]:
+        """The objects of this kind in the job's file, one for each name."""
+        return list(_by_kind_and_name(self.neighbours).get(kind, {}).values()) if len(self.neighbours) > 1 else []
 
 
-class _Index:
-    """Keeps the objects of the latest file by kind and name, since one file can hold thousands of jobs."""
+@remembers_recent  # one file can hold thousands of jobs
+def _by_kind_and_name(objects: Sequence[Map]) -> dict[str | None, dict[str | None, Map]]:
+    index: dict[str | None, dict[str | None, Map]] = {}
+    for each in objects:
+        index.setdefault(each.text("kind"), {}).setdefault(each.map("metadata").text("name"), each)
+    return index
 
-    def __init__(self) -> None:
-        self._latest: tuple[Sequence[Map], dict[tuple[str | None, str | None], Map]] = (), {}
-
-    def of(self, objects: Sequence[Map]) -> dict[tuple[str | None, str | None], Map]:
-        indexed, index = self._latest
-        if indexed is not objects:
-            index = {(each.text("kind"), each.map("metadata").text("name")): each for each in reversed(objects)}
-            self._latest = objects, index
-        return index
-
-
-_INDEX = _Index()
 
 Check: TypeAlias = Callable[[Workload, Context], Iterable[Finding]]
 _CHECKS: dict[str, list[Check]] = {}  # by module, in the order of its text
@@ -55,7 +52,7 @@ def checks_in(name: str) -> list[Check]:
     if getattr(module, "LOADED_ON_DEMAND", False):
         return found
     for folder in getattr(module, "__path__", ()):
-        for path in sorted(Path(folder).glob("[!_]*")):
-            if path.suffix == ".py" or path.is_dir():
-                found += checks_in(f"{name}.{path.stem}")
+        for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
+            if not entry.name.startswith(("_", ".")) and (entry.name.endswith(".py") or entry.is_dir()):
+                found += checks_in(f"{name}.{entry.name.removesuffix('.py')}")
     return found

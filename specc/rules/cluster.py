@@ -32,6 +32,6 @@ def kind_is_installed(job: Workload, context: Context) -> Iterator[Finding]:
 def job_fits(job: Workload, context: Context) -> list[Finding]:
     if not context.cluster.has_profile:
         return []
-    from specc.fit.placement import Placement
+    from specc.fit.check import place
 
-    return Placement(job, context.cluster).findings
+    return place(job, context.cluster).findings

@@ -3,6 +3,41 @@
 
 # failures/: a publicly reported failure, rewritten small. `bad` has that one mistake, and `good` has none.
 
+# The Horovod script takes hvd.local_rank() for the global rank, so with one GPU per node every process believes it is
+# rank 0.
+failures/horovod-sampler-by-local-rank/bad:
+  - train.py warning misused-sampler
+failures/horovod-sampler-by-local-rank/good: []
+
+# The Megatron BERT command gives no --seq-length, so argument validation fails with an assertion before training
+# starts.
+failures/megatron-without-sequence-length/bad:
+  - job.sh error refused-megatron-argument
+failures/megatron-without-sequence-length/good: []
+
+# The script calls int() on SLURM_STEP_TASKS_PER_NODE, which on several nodes has the form "2(x2)", so every rank
+# fails with a ValueError.
+failures/slurms-short-form-as-number/bad:
+  - train.py error failed-script-check
+failures/slurms-short-form-as-number/good: []
+
+# Options meant for the training script stand before the script name, so the deepspeed launcher parses them as its own
+# and stops with a usage error.
+failures/programs-flag-before-program/bad:
+  - job.sh warning bad-launcher-flag
+failures/programs-flag-before-program/good: []
+
+# The Ray Tune trials request no GPU, so Ray hides the job's GPUs from them and their CUDA calls fail.
+failures/tune-resources-without-gpu/bad:
+  - train.py warning idle-gpus
+failures/tune-resources-without-gpu/good: []
+
+# A variable that the quoted srun body tests is set in the batch script but not exported, so the test fails on every
+# task and the coordinator that the trainers wait for never starts.
+failures/unexported-in-here-document/bad:
+  - job.sh warning unforwarded-variable
+failures/unexported-in-here-document/good: []
+
 # No CPUs per task are requested, so each rank and its eight loader workers share one core and starve the GPU.
 failures/one-default-core/bad:
   - fit.py warning starved-loader
@@ -190,6 +225,10 @@ false-alarms/gpu-count-on-cpu: []
 false-alarms/stock-password: []
 false-alarms/directives-left-open: []
 false-alarms/saved-output: []
+false-alarms/deepspeed-default-hostfile: []
+false-alarms/early-lightning-starts-its-processes: []
+false-alarms/step-in-another-job: []
+false-alarms/variable-in-own-profile: []
 false-alarms/step-with-smaller-tasks: []
 false-alarms/loaders-outside-a-container: []
 false-alarms/world-size-counts-unstated-gpus: []
@@ -206,6 +245,76 @@ false-alarms/shm-without-nccl: []
 false-alarms/size-on-qsub-line: []
 false-alarms/nccl-prefixed-helper: []
 false-alarms/rank-only-echoed: []
+false-alarms/scaffold-without-a-spec: []
+false-alarms/header-of-a-generated-script: []
+false-alarms/trainer-arguments-in-an-own-loop: []
+false-alarms/trainer-of-an-early-release: []
+false-alarms/marks-for-sed: []
+false-alarms/values-that-describe-themselves: []
+false-alarms/script-for-jinja: []
+false-alarms/script-for-envsubst: []
+false-alarms/pinned-to-pytorch-1: []
+false-alarms/pinned-to-early-deepspeed:
+  - ds.json warning ignored-deepspeed-setting
+false-alarms/open-mpi-that-takes-one-dash: []
+false-alarms/rayjob-for-an-early-operator:
+  - job.yaml warning unknown-key
+false-alarms/machine-rank-beside-c10d: []
+false-alarms/exported-rank-that-nothing-reads: []
+false-alarms/unseen-script-starts-the-ranks: []
+false-alarms/nodes-from-the-caller: []
+false-alarms/experts-of-a-wrapper: []
+false-alarms/made-up-samples: []
+false-alarms/neox-reaches-the-nodes: []
+false-alarms/mpi-ranks-share-a-gpu: []
+false-alarms/exclusive-node-with-more-gpus:
+  - job.sh warning ungranted-device
+false-alarms/one-process-on-a-whole-node: []
+false-alarms/returns-on-empty-lines:
+  - run.sh warning unrunnable-script
+false-alarms/late-second-job-name: []
+false-alarms/directives-switched-off:
+  - job.sh warning ignored-directive
+false-alarms/variable-in-a-name:
+  - job.sh warning variable-in-directive
+false-alarms/grid-engine-matches-a-prefix: []
+false-alarms/directive-to-fill-in: []
+false-alarms/fork-with-uneven-stages: []
+false-alarms/megatron-on-amd: []
+false-alarms/pinned-to-early-accelerate: []
+false-alarms/own-grpo-trainer: []
+false-alarms/jax-kept-off-beside-pytorch: []
+false-alarms/job-that-only-waits: []
+false-alarms/list-longer-than-the-gpus:
+  - job.sh warning ungranted-device
+false-alarms/directives-in-a-wrapper:
+  - submit.sh warning ignored-directive
+false-alarms/ray-node-with-shell-text: []
+false-alarms/rayjob-with-an-older-ray:
+  - job.yaml warning broken-entrypoint
+  - job.yaml warning webhook-refusal
+false-alarms/dots-to-fill-in: []
+false-alarms/script-for-kjob: []
+false-alarms/script-for-brew: []
+false-alarms/token-with-dots: []
+false-alarms/small-job-in-megabytes: []
+false-alarms/name-switched-off: []
+false-alarms/driver-names-the-workers-device: []
+false-alarms/prefix-from-the-caller: []
+false-alarms/values-that-name-their-kind: []
+false-alarms/blanks-to-fill-in: []
+false-alarms/tasks-source-their-ranks: []
+false-alarms/module-sets-the-ranks: []
+false-alarms/steps-that-form-one-group: []
+false-alarms/barrier-in-an-unseen-function: []
+false-alarms/broadcast-in-a-callback: []
+false-alarms/flag-declared-by-a-lambda: []
+false-alarms/first-node-on-localhost: []
+false-alarms/simulation-shares-a-gpu: []
+false-alarms/gloo-ranks-share-a-gpu: []
+false-alarms/csh-without-a-first-line: []
+false-alarms/tfjob-for-an-early-operator:
+  - job.yaml warning retired-api-version
 
 # hidden-mistakes/: a mistake behind a shell construct or a wrapper. A `control` file has it in plain form.
 hidden-mistakes/deepspeed-alone-on-each-node:
@@ -267,3 +376,8 @@ hidden-mistakes/shell-syntax-error-passes:
 hidden-mistakes/unsupported-kind-named:
   - jobset.yaml error ranks-exceed-gpus
   - jobset.yaml warning small-shared-memory
+hidden-mistakes/lost-spec:
+  - dedented.yaml error missing-key
+  - dedented.yaml error unknown-key
+hidden-mistakes/variable-without-its-dollar:
+  - run.sh error bad-launcher-flag

@@ -55,7 +55,7 @@ WRONG = {
     ],
     "unforwarded-variable": [
         slurm(f"MASTER_ADDR=$(scontrol show hostnames | head -n 1)\nsrun {TRAIN}"),
-        tfjob(each={"sh": f"NCCL_DEBUG=INFO\n{TRAIN}"}),
+        tfjob(each={"sh": f"NCCL_IB_DISABLE=1\n{TRAIN}"}),
         on_host("NCCL_DEBUG=INFO"),
         on_host("export CUDA_VISIBLE_DEVICES=1;"),
     ],

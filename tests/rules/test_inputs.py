@@ -37,6 +37,15 @@ def test_a_retired_version_is_named_and_still_checked(work, job, version, curren
     assert [finding["rule"] for finding in rest] == others
 
 
+def test_an_empty_spec_is_an_error_only_where_it_is_about_to_be_applied(work):
+    text = yaml.safe_dump(pytorchjob() | {"spec": None})
+    work.write("samples/job.yaml", text)
+    work.write("generated/prod/job.yaml", text)
+    assert work.rules("samples", notes=True) == ["unread-job"]
+    assert "missing-key" in work.rules("generated/prod/job.yaml")
+    assert from_stdin(work, text) == ["missing-key"]
+
+
 @pytest.mark.parametrize(
     ("old", "new"),
     [
@@ -73,3 +82,16 @@ def test_rendered_documents_on_standard_input(work):
 
 def test_a_script_on_standard_input(work):
     assert from_stdin(work, slurm(TOO_MANY)) == ["ranks-exceed-slots"]
+
+
+def test_what_is_about_to_be_applied_may_hold_no_placeholder_and_no_retired_version(work):
+    job = pytorchjob(spec={"runPolicy": None}, metadata={"namespace": "YOUR_NAMESPACE"})
+    text = yaml.safe_dump(job | {"apiVersion": "kubeflow.org/v1beta2"})
+    work.write("samples/job.yaml", text)
+    work.write("generated/prod/job.yaml", text)
+
+    def errors(path):
+        return {finding["rule"] for finding in work.findings(path) if finding["severity"] == "error"}
+
+    assert errors("samples/job.yaml") == set()
+    assert errors("generated/prod/job.yaml") >= {"invalid-name", "retired-api-version"}

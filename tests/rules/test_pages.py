@@ -59,7 +59,7 @@ def test_the_passing_example_is_clean(request, work, rule):
 def test_explain_prints_the_reason_and_both_examples(work):
     text = work.specc("explain", "ranks-exceed-slots").stdout
     assert text.startswith("ranks-exceed-slots (error): ")
-    assert text.index("A launcher starts") < text.index("-np 8") < text.index("Passes") < text.index("world_size")
+    assert text.index("A slot is") < text.index("-np 8") < text.index("Passes") < text.index("world_size")
     assert text.endswith("# specc: ignore[ranks-exceed-slots]\n")
 
 

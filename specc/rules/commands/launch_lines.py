@@ -17,18 +17,12 @@ from specc.model.workload import Role, Workload
 from specc.rules.base import Context, check
 from specc.rules.frameworks.rendezvous import is_local, local_rendezvous
 from specc.rules.mpi.flags import BAD_LAUNCHER_FLAG
-from specc.source.origin import locate
-from specc.source.patterns import regex
+from specc.shell.values import sole_cause
 from specc.source.tree import Scalar
 
 AMBIGUOUS_ARGUMENT = Rule("ambiguous-argument", WARNING, "`torchrun` takes a program's argument for a flag of its own")
 FLAG_AFTER_IMAGE = Rule("flag-after-image", ERROR, "A flag for Docker or Apptainer stands after the image")
-SHARED_PORT = Rule("shared-port", ERROR, "Two launchers listen on one port at the same time")
 BROKEN_RAY_START = Rule("broken-ray-start", ERROR, "`ray start` does not give the cluster that the job needs")
-
-# The rest of a line that ends in `&`, as opposed to one that only stands in a block which runs in the background.
-_SENT_TO_BACKGROUND = regex(r"(?:\\\n|[^\n;])*?(?<![&>|])&(?![&>])")
-_MAY_END_IT = regex(r"\b(wait|sleep|fg|p?kill|killall|while|until)\b")
 
 
 def finding_of(rule: Rule, fault: StartFault) -> Finding:
@@ -40,6 +34,17 @@ def launchers_take_their_lines(job: Workload, context: Context) -> Iterator[Find
     for _, launch in job.launches():
         for fault in launch.launcher.faults(launch):
             yield finding_of(BAD_LAUNCHER_FLAG, fault)
+        for option in launch.options.typed.all("np", "nnodes"):
+            if file := _file_counted_by_name(option.value):
+                message = "`wc` prints the file's name after its count, so the launcher gets both"
+                yield BAD_LAUNCHER_FLAG.at(file, message, "put `<` before the file", related=[(option.flag, "here")])
+
+
+def _file_counted_by_name(count: Scalar) -> Scalar | None:
+    """The file of a count that is the output of `wc -l FILE`."""
+    cause = sole_cause(count)
+    words = cause.commands[-1] if cause and cause.commands else ()
+    return words[2] if len(words) == 3 and words[:2] == ("wc", "-l") and words[2] != "-" else None
 
 
 @check
@@ -51,44 +56,6 @@ def containers_get_their_flags(job: Workload, context: Context) -> Iterator[Find
                 f"`{word.partition('=')[0]}` comes after the image, so `{command.program}` takes it for the command"
             )
             yield FLAG_AFTER_IMAGE.at(word, message, "move it before the image")
-
-
-@check
-def launchers_have_own_ports(job: Workload, context: Context) -> Iterator[Finding]:
-    for role in job.roles:
-        listening: dict[str, Launch] = {}
-        for program in role.behaviour.programs:
-            launch = program.launch
-            if launch is None or program.container or (port := _port_of_lone_node(launch)) is None:
-                continue
-            if port in listening and _still_runs(listening[port], launch):
-                message = f"another `torchrun` listens on port {port} at the same time, so one of the two fails"
-                related = [(listening[port].word, "it is started here")]
-                yield SHARED_PORT.at(launch.word, message, "give each a port of its own", related=related)
-            listening[port] = launch
-
-
-def _port_of_lone_node(launch: Launch) -> Scalar | None:
-    """The port of a `torchrun` that certainly runs here, and meets no other."""
-    options = launch.options
-    if launch.launcher is not TORCHRUN or launch.inside or launch.unknown_wrapper or launch.conditional:
-        return None
-    if not options.complete or options.last("standalone", "rdzv-backend", "rdzv-endpoint"):
-        return None
-    is_alone = options.value("nnodes") in (None, "1") and options.value("node-rank") in (None, "0")
-    port = options.value("master-port")
-    return port if is_alone and port and port.isdecimal() and port != "0" else None
-
-
-def _still_runs(earlier: Launch, later: Launch) -> bool:
-    one, other = locate(earlier.word), locate(later.word)
-    if not earlier.place.background or one.source is not other.source:
-        return False
-    between = one.source.text[one.end : other.start]
-    # After a closing brace, the two may stand in functions, with anything between their calls.
-    if "\n}" in between or _MAY_END_IT.search(between):
-        return False
-    return _SENT_TO_BACKGROUND.match(between) is not None
 
 
 @check

@@ -9,12 +9,15 @@ from specc.launchers.registry import may_call_launcher
 from specc.model.behaviour import Behaviour
 from specc.rules.commands.shell_text import check_syntax
 from specc.rules.commands.words import is_whole_line
+from specc.source.patterns import regex
 from specc.source.tree import Scalar
 
 LAUNCHER_IN_RUN = Rule("launcher-in-run", ERROR, "`run` holds a launcher, and specc adds its own", fatal=True)
 BROKEN_RUN = Rule("broken-run", ERROR, "`run` cannot start as it is written", fatal=True)
 HIDDEN_FAILURE = Rule("hidden-failure", WARNING, "The job would succeed although its training failed")
 
+# Most lines are like this, with nothing in them that a shell could get wrong.
+_ONLY_A_SCRIPT = regex(r"python3? [\w./][\w./-]*\.py( [\w=:,./-]+)*")
 _BUILT_IN = ("cd", "source", "export", "module")
 
 
@@ -52,10 +55,16 @@ def check_setup(setup: Scalar) -> Iterator[Finding]:
 
 
 def _check_text(text: Scalar) -> Iterator[Finding]:
+    if _ONLY_A_SCRIPT.fullmatch(text):
+        return
     behaviour = behaviour_of_text(text)
     if behaviour.syntax_error is not None:
         yield from check_syntax(behaviour)
-        return
+    else:
+        yield from _check_status(behaviour)
+
+
+def _check_status(behaviour: Behaviour) -> Iterator[Finding]:
     training = next((each for each in reversed(behaviour.programs) if each.is_python or each.launch), None)
     if training is None or training.command.background:
         return

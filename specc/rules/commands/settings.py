@@ -27,12 +27,16 @@ def _port(value: str) -> _Fault:
 
 
 def _endpoint(value: str) -> _Fault:
+    if scheme := re.match(r"\w+://", value):
+        return f"takes a host and a port, with no `{scheme[0]}`", "remove that"
     match = re.search(r"(?<!:):([0-9]+)$", value)
     return _port(match[1]) if match else None
 
 
 def _host(value: str) -> _Fault:
-    if re.fullmatch(r"\w+://.*|[\w.-]+:[0-9]+", value):
+    if re.fullmatch(r"[0-9]{4,5}", value):
+        return f"takes a host, and `{value}` looks like a port", "write the first node's name or address"
+    if re.fullmatch(r"\w+://.*|([\w.-]+|[$`][^:]*):[0-9]+", value):
         return f"takes a bare host, not `{value}`", "leave out the scheme, and give the port by its own setting"
     return None
 
@@ -80,7 +84,16 @@ def _backend(value: str) -> _Fault:
 def _allocator(value: str) -> _Fault:
     if match := re.search(r"(?:^|,)\s*(\w+)=(\w+)", value):
         return "takes no `=` between an option and its value", f"write `{match[1]}:{match[2]}`"
+    if match := re.search(r"expandable_segments:\s*(true|false|1|0)\b", value):
+        right = "True" if match[1] in ("true", "1") else "False"
+        return f"does not take `{match[1]}` for `expandable_segments`", f"write `{right}`"
     return None
+
+
+def _debug_level(value: str) -> _Fault:
+    if value.upper() in ("", "OFF", "INFO", "DETAIL"):
+        return None
+    return f"has no level `{value}`, so `import torch` fails", "write `OFF`, `INFO` or `DETAIL`"
 
 
 _VARIABLES: dict[str, _Judge] = {
@@ -96,11 +109,14 @@ _VARIABLES: dict[str, _Judge] = {
     "OMP_NUM_THREADS": _threads,
     "TF_CONFIG": _json,
     "PYTORCH_CUDA_ALLOC_CONF": _allocator,
+    "TORCH_DISTRIBUTED_DEBUG": _debug_level,
 }
+# A scheme or a port may be typed in these, though the host is computed.
+_ADDRESS_FLAGS = {"rdzv-endpoint": _endpoint, "master-addr": _host}
+_OVERRIDDEN_BY = {"rdzv-endpoint": ("standalone",), "master-addr": ("standalone", "rdzv-endpoint")}
 _FLAGS = {
     "master-port": _port,
     "ssh-port": _port,
-    "master-addr": _host,
     "network-interface": _interfaces,
     "rdzv-backend": _backend,
 }
@@ -132,7 +148,8 @@ def _launcher_flags_of(role: Role) -> Iterator[_Setting]:
             if not option.values:
                 continue
             flag = option.flag.partition("=")[0]
-            if option.name == "rdzv-endpoint":
-                yield flag, option.value, _endpoint  # its port may be typed though its host is computed
+            if option.name in _ADDRESS_FLAGS:
+                if not launch.options.last(*_OVERRIDDEN_BY[option.name]):
+                    yield flag, option.value, _ADDRESS_FLAGS[option.name]
             elif option.name in _FLAGS and option.value.known and "$" not in option.value:
                 yield flag, option.value, _FLAGS[option.name]

@@ -2,10 +2,12 @@
 
 import unicodedata
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from specc.findings.finding import ERROR, NOTE, Finding, Rule
 from specc.launchers.registry import LAUNCHERS, name_pattern
 from specc.model.behaviour import Behaviour
+from specc.model.options import TYPESET_DASHES
 from specc.model.workload import Workload
 from specc.rules.base import Context, check
 from specc.shell.commands import LOOK_ALIKE, PYTHON
@@ -14,15 +16,17 @@ from specc.source.tree import Scalar
 
 SHELL_SYNTAX = Rule("shell-syntax", ERROR, "The shell refuses the text, and stops")
 UNREAD_COMMANDS = Rule("unread-commands", NOTE, "specc could not read a job's commands to their end")
-SPACED_ASSIGNMENT = Rule("spaced-assignment", ERROR, "A space before `=` keeps the shell from setting a variable")
+SPACED_ASSIGNMENT = Rule("spaced-assignment", ERROR, "A space beside `=` keeps the shell from setting a variable")
 UNCLOSED_QUOTE = Rule("unclosed-quote", ERROR, "A quote in shell text is never closed")
 JOINED_COMMANDS = Rule("joined-commands", ERROR, "The training command has become the arguments of the one before it")
 TYPOGRAPHIC_CHARACTER = Rule("typographic-character", ERROR, "A typeset dash, quote or space breaks a command")
 
 _VARIABLE = regex(r"[A-Z][A-Z0-9_]+")
+_NUMBERS = regex(r"[0-9][0-9.,]*")
+_NAME_FIRST = regex(r"[A-Za-z_]\w*(\+?=|\[|$)|$")  # what `export` takes
 _STARTER = regex(rf"{PYTHON.pattern}|{name_pattern(LAUNCHERS)}")
 _JOINED_HELP = "put `&&` or a line end before it; in YAML, start the text with `|`, since `>` joins its lines"
-_DASHES = "\u2010\u2011\u2012\u2013\u2014\u2015\u2212"
+_DASHES = "".join(TYPESET_DASHES)
 # A dash that starts a flag, a quote that opens a value, and any odd space. Elsewhere they are part of a name.
 _BREAKING = regex(rf"^-?[{_DASHES}]+-?(?=[A-Za-z])|(?<![^=])[\u2018\u2019\u201c\u201d]|[^\S \t\n\r]|[\u200b\ufeff]")
 
@@ -38,6 +42,12 @@ def shell_slips(job: Workload, context: Context) -> Iterator[Finding]:
         for name in _spaced_assignments(behaviour):
             message = f"with a space before `=`, this does not set `{name}`"
             yield SPACED_ASSIGNMENT.at(name, message, f"write `{name}=VALUE`")
+        for word in _values_after_a_space(behaviour):
+            message = f"with a space after `=`, the variable is empty, and `{word}` is not its value"
+            yield SPACED_ASSIGNMENT.at(word, message, "remove the space")
+        for word in _rests_of_device_lists(behaviour):
+            message = f"a space ends the list of GPUs, and the shell runs `{word}` as a command"
+            yield SPACED_ASSIGNMENT.at(word, message, "write the numbers with no space between them")
         for word in _training_as_arguments(behaviour):
             yield JOINED_COMMANDS.at(word, f"`{word}` is only an argument of the command before it", _JOINED_HELP)
         for word in _typed_words(behaviour):
@@ -77,6 +87,24 @@ def _spaced_assignments(behaviour: Behaviour) -> Iterator[Scalar]:
             yield words[1]
 
 
+def _values_after_a_space(behaviour: Behaviour) -> Iterator[Scalar]:
+    """The `29500` of `PORT= 29500` and `export PORT= 29500`."""
+    for command in behaviour.commands:
+        if len(command.words) == 1 and _NUMBERS.fullmatch(command.words[0]) and "" in command.exported.values():
+            yield command.words[0]
+    for words in behaviour.declarations:
+        for before, word in pairwise(words[1:]):
+            if before.endswith("=") and before[:-1].isidentifier() and word.known and not _NAME_FIRST.match(word):
+                yield word
+
+
+def _rests_of_device_lists(behaviour: Behaviour) -> list[Scalar]:
+    """The `1` of `CUDA_VISIBLE_DEVICES=0, 1 python train.py`."""
+    commands = (command for script in behaviour.scripts for command in script.commands)
+    numbered = [each for each in commands if each.words[0].replace(",", "").isdigit()]
+    return [each.words[0] for each in numbered if each.exported.get("CUDA_VISIBLE_DEVICES", "").endswith(",")]
+
+
 def _training_as_arguments(behaviour: Behaviour) -> Iterator[Scalar]:
     """The word `python` in a line such as `cd src python train.py`."""
     for command in behaviour.commands:
@@ -97,7 +125,7 @@ def _typed_words(behaviour: Behaviour) -> list[Scalar]:
     words = [word for script in behaviour.scripts for word in script.look_alikes]
     for program in behaviour.programs:
         if program.is_python or program.launch:
-            words += [word for word in program.command.words if word.lstrip("-")[:1] in tuple(_DASHES)]
+            words += [word for word in program.command.words if word.lstrip("-").startswith(TYPESET_DASHES)]
     return _without_launcher_flags(behaviour, words)
 
 

@@ -1,11 +1,12 @@
 """Variables that a command counts on, and that nothing sets on the job's target."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from specc.findings.finding import ERROR, WARNING, Finding, Rule
+from specc.findings.wording import near_misses
 from specc.model.workload import Role, Workload
 from specc.rules.base import Context, check
-from specc.shell.values import Reason, value_of
+from specc.shell.values import Reason, sole_cause, value_of
 from specc.source.patterns import regex
 from specc.source.tree import Scalar
 
@@ -80,3 +81,37 @@ def variables_of_a_spec_are_set(job: Workload, context: Context) -> Iterator[Fin
             yield UNSET_JOB_VARIABLE.at(name, message, advice, severity=ERROR)
         elif name in in_flags and job.documents:
             yield UNSET_JOB_VARIABLE.at(name, f"{message} unless the image has it", "set it under `env`")
+
+
+@check
+def variables_of_a_script_are_set(job: Workload, context: Context) -> Iterator[Finding]:
+    """Whoever starts the user's own script may set any variable, so only those count that look like slips."""
+    if job.script is None or context.compiled:
+        return
+    for role in job.roles:
+        lines = [launch.words for launch in role.behaviour.launches if not launch.conditional]
+        lines += [each.words for each in role.behaviour.commands if not each.conditional]
+        for words in lines:
+            yield from _unset_interpreter(job, words)
+        yield from _unset_in_launcher_lines(job, role)
+
+
+def _unset_interpreter(job: Workload, words: Sequence[Scalar]) -> Iterator[Finding]:
+    """For a line such as `$PYTHON train.py`."""
+    if len(words) > 1 and (words[1] in ("-m", "-u") or words[1].endswith(".py")) and sole_cause(words[0]):
+        for name in (each for each in unset_variables(job, words[0]) if "PY" in each.upper()):
+            message = f"the script never sets `{name}`, and without it the shell tries to run `{words[1]}`"
+            yield UNSET_JOB_VARIABLE.at(name, message, f"write `${{{name}:-python}}`")
+
+
+def _unset_in_launcher_lines(job: Workload, role: Role) -> Iterator[Finding]:
+    unread = [str(name) for script in role.behaviour.scripts for name in script.unexported]
+    for launch in role.behaviour.launches:
+        values = [value for option in launch.options.typed.given for value in option.values if not value.known]
+        for name in unset_variables(job, *values):
+            if name in launch.exported and launch.exported[name].known:
+                message = f"the shell expands `${name}` before the assignment in front of this command takes effect"
+                yield UNSET_JOB_VARIABLE.at(name, message, "set it on a line of its own")
+            elif name not in unread and (misses := near_misses(name, unread, cutoff=0.85)):
+                message = f"the script never sets `{name}`, and never reads `{misses[0]}`"
+                yield UNSET_JOB_VARIABLE.at(name, message, f"did you mean `{misses[0]}`?")

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 from specc.findings.finding import ERROR, WARNING, Finding, Rule
 from specc.findings.wording import counted
-from specc.launchers.environment import launcher_setting, typed_values
+from specc.launchers.environment import launcher_setting
 from specc.launchers.srun import TASK_NUMBERS
 from specc.launchers.torchrun import TORCHRUN
 from specc.model.counts import count_of, value_of
 from specc.model.launch import LOOPBACK, Launch
 from specc.model.platform import Duty, Transport
-from specc.model.totals import is_chore, main_launch, ranks, training_nodes, training_processes
+from specc.model.totals import is_chore, main_launch, ranks, training_nodes
 from specc.model.workload import JobScript, Role, Workload
 from specc.rules.base import Context, check
 from specc.rules.topology.gpus import may_drive_several_gpus
@@ -25,7 +25,7 @@ NO_RENDEZVOUS = Rule("no-rendezvous", ERROR, "Nothing tells the nodes where to m
 SAME_NODE_RANK = Rule("same-node-rank", ERROR, "Several nodes claim one rank")
 
 _RANDOM = ("$RANDOM", "$SRANDOM")
-_ADDRESS_FLAGS = ("--dist-url", "--dist_url", "--init-method", "--init_method", "--master-addr", "--master_addr")
+ADDRESS_FLAGS = ("--dist-url", "--dist_url", "--init-method", "--init_method", "--master-addr", "--master_addr")
 
 
 def host_in(address: str) -> str:
@@ -112,7 +112,7 @@ def _is_later_node(job: Workload, role: Role, launch: Launch) -> bool:
 
 def _check_accelerate_meeting(job: Workload, role: Role, launch: Launch, address: Scalar | None) -> Iterator[Finding]:
     """What is missing from its line may be in its config file, so only what is there is checked."""
-    if address and (is_local(address) or (_is_own_name(address) and not _is_first_node(role, launch))):
+    if address and (is_local(address) or (_is_own_name(address) and not is_first_node(role, launch))):
         yield local_rendezvous(address)
     elif launch.options.value("rdzv-backend") in (None, "static") and launch.options.last("node-rank"):
         yield from _check_node_rank(job, role, launch)
@@ -121,7 +121,9 @@ def _check_accelerate_meeting(job: Workload, role: Role, launch: Launch, address
 def copies_of_line(job: Workload, role: Role, launch: Launch) -> int | None:
     """How many times the line runs at once, where that is all of the job."""
     if launch.inside:
-        return ranks(job, launch.inside) if launch.inside is main_launch(job) else None
+        # A step in the background may be one of several, each for a node.
+        has_twins = launch.inside.place.background and sum(each.inside is not None for _, each in job.launches()) > 1
+        return ranks(job, launch.inside) if launch.inside is main_launch(job) and not has_twins else None
     if job.script:
         return _copies_in_script(job, job.script, role, launch)
     if job.platform.transport or not role.trains or job.is_one_world is False:
@@ -167,6 +169,8 @@ def _wrong_node_count(job: Workload, role: Role, launch: Launch) -> Finding | No
     if copies is None or bounds is None or job.elastic:
         return None
     fewest, most = bounds
+    if copies < fewest and _is_started_by_a_loop(launch):
+        return None
     if fewest <= copies <= most and not (launch.options.last("standalone") and copies > 1):
         return None
     # The pods of a plain Job, and the tasks of a script, may be meant to train separately.
@@ -175,6 +179,11 @@ def _wrong_node_count(job: Workload, role: Role, launch: Launch) -> Finding | No
             return None
         return _node_count_finding(job, role, launch, copies, most)._replace(severity=WARNING)
     return _node_count_finding(job, role, launch, copies, most)
+
+
+def _is_started_by_a_loop(launch: Launch) -> bool:
+    """Such a loop may start one step on each node."""
+    return launch.inside is not None and launch.inside.place.looped and launch.inside.place.background
 
 
 def _trains_as_one(job: Workload) -> bool:
@@ -234,7 +243,7 @@ def _address(job: Workload, role: Role, launch: Launch) -> Scalar | None:
     return endpoint or (launcher_setting(job, role, launch, "master-addr") if _is_static(job, role, launch) else None)
 
 
-def _is_first_node(role: Role, launch: Launch | None) -> bool:
+def is_first_node(role: Role, launch: Launch | None) -> bool:
     return role.duty is Duty.MASTER and role.replicas.value == 1 and not (launch and launch.inside)
 
 
@@ -275,7 +284,7 @@ def _check_address(job: Workload, role: Role, launch: Launch) -> Iterator[Findin
     address = _address(job, role, launch)
     if address is None:
         yield from _missing_address(job, role, launch)
-    elif address and not _is_first_node(role, launch):
+    elif address and not is_first_node(role, launch):
         if is_local(address) or _is_own_name(address):
             yield local_rendezvous(address)
         elif _is_static(job, role, launch) and _variables_are_known(job, role):
@@ -288,14 +297,14 @@ def _missing_address(job: Workload, role: Role, launch: Launch) -> Iterator[Find
         return
     if not _is_static(job, role, launch):
         advice = f"add `--rdzv-endpoint=HOST:29500`: `{backend}` does not use the master's address"
-    elif _lacks_master(job):
+    elif lacks_master(job):
         advice = "add a `Master`, or an `elasticPolicy`"
     else:
         advice = "add `--rdzv-backend=c10d --rdzv-endpoint=HOST:29500`, with the first node as HOST"
     yield NO_RENDEZVOUS.at(launch.word, f"`{launch.word}` has no address to meet at, and tries localhost", advice)
 
 
-def _lacks_master(job: Workload) -> bool:
+def lacks_master(job: Workload) -> bool:
     """Whether the job's operator would tell the pods where to meet, if only the job had a master."""
     can_have_one = any(facts.duty is Duty.MASTER for facts in job.platform.roles.values())
     return can_have_one and not job.platform.partial_pods and not job.with_duty(Duty.MASTER)
@@ -326,94 +335,11 @@ def _fixed_node_rank(job: Workload, launch: Launch, rank: Scalar, advice: str) -
     return SAME_NODE_RANK.at(rank, message, advice)
 
 
-@check
-def direct_meetings(job: Workload, context: Context) -> Iterator[Finding]:
-    """For programs that read their part from variables or flags, with no `torchrun` to set them."""
-    if not _programs_meet_directly(job):
-        return
-    for role in job.roles:
-        is_meeting_place = role.duty is Duty.SCHEDULER or (_is_first_node(role, None) and main_launch(job) is None)
-        if not is_meeting_place:
-            for address in _typed_addresses(job, role):
-                if is_local(address):
-                    yield local_rendezvous(address)
-        yield from _check_world_size(job, role)
-    if _has_only_unconnected_workers(job):
-        yield NO_RENDEZVOUS.at(
-            job.trainers[0].name,
-            f"the operator gives these {training_nodes(job)} workers no `MASTER_ADDR` and no `RANK`",
-            "add a `Master`, or an `elasticPolicy`",
-            severity=WARNING,
-        )
-
-
-def _programs_meet_directly(job: Workload) -> bool:
-    """Whether programs start on several nodes, with no launcher on each node that would introduce them."""
-    if (training_nodes(job) or 0) < 2 or job.is_one_world is False:
-        return False
-    if any(not launch.spans_nodes for _, launch in job.launches()):
-        return False
-    if job.platform.transport is None:
-        return True
-    launch = main_launch(job)
-    return launch is not None and (ranks(job, launch) or 0) > 1
-
-
 def meeting_addresses(job: Workload, role: Role) -> list[Scalar]:
     """Every address at which the role's processes are told to meet, known or not."""
     addresses = [_address(job, role, launch) for launch in role.behaviour.launches if not launch.spans_nodes]
-    addresses += [value for _, value in role.behaviour.flag_values(*_ADDRESS_FLAGS)]
+    addresses += [value for _, value in role.behaviour.flag_values(*ADDRESS_FLAGS)]
     for program in role.behaviour.programs:
         if program.launch is not None and program.launch.spans_nodes and not is_chore(program.launch):
             addresses.append(program.command.exported.get("MASTER_ADDR"))
     return [address.parts("://")[-1] for address in addresses if address and not address.endswith("://")]
-
-
-def _typed_addresses(job: Workload, role: Role) -> list[Scalar]:
-    in_flags = [value for _, value in role.behaviour.flag_values(*_ADDRESS_FLAGS)]
-    return typed_values(job, role, "MASTER_ADDR") + typed_values(job, role, "DMLC_PS_ROOT_URI") + in_flags
-
-
-def _has_only_unconnected_workers(job: Workload) -> bool:
-    if job.platform.framework != "pytorch" or job.elastic or job.with_duty(Duty.UNKNOWN):
-        return False
-    return _lacks_master(job) and not any(map(_may_meet, job.trainers))
-
-
-def _may_meet(role: Role) -> bool:
-    """Whether the role's variables or command show some way of its own to find the others."""
-    main = role.pod.main
-    return not main.env_complete or any(re.search(r"(?i)master|rdzv|://", text) for text in (*main.env, *main.argv))
-
-
-def _check_world_size(job: Workload, role: Role) -> Iterator[Finding]:
-    sizes = _typed_world_sizes(job, role)
-    if not sizes or job.elastic or may_drive_several_gpus(role.behaviour):
-        return
-    processes = training_processes(job)
-    if not processes or not any(program.is_python for program in role.behaviour.programs):
-        return
-    for name, size in sizes:
-        typed = count_of(size).value
-        if typed is not None and typed != processes and not _may_count_otherwise(job, role, name, typed):
-            message = f"`{name}` is {size}, and the job starts {processes} processes"
-            yield WORLD_SIZE_MISMATCH.at(size, message, f"write {processes}")
-
-
-def _typed_world_sizes(job: Workload, role: Role) -> list[tuple[str, Scalar]]:
-    """Each with the name of its variable or flag."""
-    sizes = [("WORLD_SIZE", size) for size in typed_values(job, role, "WORLD_SIZE")]
-    # With a size of 1 on its command line, each process may be meant to work alone.
-    return sizes + [
-        (flag, size) for _, flag, size in role.behaviour.flags("--world-size", "--world_size") if size != "1"
-    ]
-
-
-def _may_count_otherwise(job: Workload, role: Role, name: str, size: int) -> bool:
-    """A program that starts a process for each GPU by itself may count the nodes or the GPUs."""
-    if name == "WORLD_SIZE" and main_launch(job) is not None:
-        return False
-    nodes, gpus = training_nodes(job) or 1, role.pod.gpus.value
-    if gpus is None:
-        return size % nodes == 0
-    return size in (nodes, nodes * (gpus or 1))

@@ -8,6 +8,7 @@ from specc.launchers.environment import variable
 from specc.launchers.horovodrun import HOROVODRUN
 from specc.launchers.mpirun import HYDRA_FLAGS, MPIRUN, OPEN_MPI_FLAGS, is_open_mpi
 from specc.model.launch import Launch
+from specc.model.options import TYPESET_DASHES, Option
 from specc.model.totals import main_launch, picks_own_hosts, processes_per_node, ranks
 from specc.model.workload import Role, Workload
 from specc.rules.base import Context, check
@@ -21,7 +22,6 @@ FLAG_AFTER_PROGRAM = Rule("flag-after-program", WARNING, "A launcher's flag stan
 
 _BINDING_FLAGS = ("bind-to-none", "bind-to-socket", "cpus-per-proc", "cpus-per-rank", "cpu-set", "cpu-list", "rankfile")
 _BINDING_UNITS = ("none", "hwthread", "core", "socket", "package", "numa", "board", "cpulist", "slot")
-_TYPESET_DASHES = ("\u2010", "\u2011", "\u2013", "\u2014", "\u2212")
 _HOST_AND_SLOTS = regex(r"[\w.-]+:[0-9]+")
 
 
@@ -98,7 +98,7 @@ def flags_are_taken(job: Workload, context: Context) -> Iterator[Finding]:
 
 def _flags_of_another_mpi(job: Workload, launch: Launch) -> Iterator[Finding]:
     # With hosts of its own, the line needs nothing from the implementation that the job declares.
-    if not job.mpi or picks_own_hosts(launch):
+    if not job.mpi or picks_own_hosts(job, launch):
         return
     if job.mpi == "openmpi":
         owner, flags = "Intel MPI and MPICH", launch.flags_among(HYDRA_FLAGS)
@@ -119,16 +119,37 @@ def _misspelt_flags(launch: Launch) -> Iterator[Finding]:
         if " " in option.name and option.name.split()[0] in flags:
             message = f"`{option.flag}` reaches `{launch.word}` as one word"
             yield BAD_LAUNCHER_FLAG.at(option.flag, message, "make the flag and its value two items of the list")
-        elif launch.launcher.grammar_is_complete and option.name not in flags and option.flag.known:
-            misses = near_misses(option.name, [flag for flag in flags if len(flag) > 4], cutoff=0.88)
-            if misses and not option.name.startswith("no-"):
-                message = f"`{launch.word}` has no flag `{option.flag.partition('=')[0]}`"
-                yield BAD_LAUNCHER_FLAG.at(option.flag, message, f"did you mean `--{misses[0]}`?")
+        elif _is_unknown(launch, option):
+            yield from _unknown_flag(launch, option)
+
+
+def _is_unknown(launch: Launch, option: Option) -> bool:
+    launcher, name = launch.launcher, option.name
+    if not launcher.grammar_is_complete or name in launcher.grammar.flags or name.startswith(launcher.unlisted_flags):
+        return False
+    return option.flag.known and not option.is_from_file and name not in ("help", "h")
+
+
+def _unknown_flag(launch: Launch, option: Option) -> Iterator[Finding]:
+    if any(fault.place is option.flag for fault in launch.launcher.faults(launch)):
+        return  # the launcher's own checks know more about it
+    if any(each.value.endswith(".py") for each in launch.options.given if each is not option):
+        return  # a flag that lacks its value has taken the script, so this one is the script's
+    flag = option.flag.partition("=")[0]
+    misses = near_misses(option.name, [each for each in launch.launcher.grammar.flags if len(each) > 4], cutoff=0.88)
+    if misses and not option.name.startswith("no-"):
+        yield BAD_LAUNCHER_FLAG.at(
+            option.flag, f"`{launch.word}` has no flag `{flag}`", f"did you mean `--{misses[0]}`?"
+        )
+    elif launch.unknown_wrapper is None:
+        message = f"`{launch.word}` has no flag `{flag}` in any release that specc knows"
+        advice = "if it is the program's, move it after the program's name"
+        yield BAD_LAUNCHER_FLAG.at(option.flag, message, advice, severity=WARNING)
 
 
 def _malformed_flags(launch: Launch) -> Iterator[Finding]:
     flags = launch.launcher.grammar.flags
-    if launch.program and launch.program[0].startswith(_TYPESET_DASHES):
+    if launch.program and launch.program[0].startswith(TYPESET_DASHES):
         word = launch.program[0]
         message = f"`{word}` starts with a typeset dash, so `{launch.word}` takes it for the program"
         yield BAD_LAUNCHER_FLAG.at(word, message, "type the hyphens again")
@@ -229,6 +250,6 @@ def hostfile_is_readable(job: Workload, context: Context) -> Iterator[Finding]:
         if path is None:
             continue
         folder, _, name = path.rpartition("/")
-        is_operators = folder == "/etc/mpi" and folder in job.platform.reserved_mounts and path.known
+        is_operators = path.known and f"{folder}/hostfile" == job.platform.hostfile
         if is_operators and name != "hostfile" and not any(each.path == path for each in role.pod.main.mounts):
             yield BAD_LAUNCHER_FLAG.at(path, f"the operator writes no hostfile `{name}`", f"write `{folder}/hostfile`")

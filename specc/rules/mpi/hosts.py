@@ -28,7 +28,7 @@ def hostfile_is_used(job: Workload, context: Context) -> Iterator[Finding]:
     main = head.pod.main
     if main.wrapper is Wrapper.LAUNCHER or not launch.options.complete or not is_open_mpi(job, head, launch):
         return
-    if launch.options.last("hostfile") or picks_own_hosts(launch) or not main.env_complete:
+    if launch.options.last("hostfile") or picks_own_hosts(job, launch) or not main.env_complete:
         return
     if variable(job, head, launch.exported, "PRTE_MCA_prte_default_hostfile") or launch.mca("prte_default_hostfile"):
         return

@@ -15,6 +15,7 @@ FLAG_OF_OTHER_RELEASE = Rule("flag-of-other-release", NOTE, "Some releases of th
 
 _NEED_TWO_DASHES = ("-bind-to", "-map-by", "-rank-by")
 _OPEN_MPI_5 = regex(r"(?i)(open-?|\bo)mpi[-_:/]?v?5\b")
+_TAKES_ONE_DASH = regex(r"(?i)mpi[-_:/]?v?5\.0\.[0-9](?![0-9])")
 _PYTORCH_1 = regex(r"(?i)torch[-_:/]?v?1\.[0-9]")
 
 
@@ -46,8 +47,12 @@ def _open_mpi_dashes(job: Workload, role: Role, launch: Launch) -> Iterator[Find
                 f"from 5.0.10 Open MPI refuses `{flag}` with one dash",
                 f"write `-{flag}`, which every release takes",
                 fix=Replace(flag, f"-{flag}"),
-                severity=WARNING if is_open_mpi_5(role, launch) else None,
+                severity=WARNING if _may_need_two_dashes(role, launch) else None,
             )
+
+
+def _may_need_two_dashes(role: Role, launch: Launch) -> bool:
+    return is_open_mpi_5(role, launch) and not any(map(_TAKES_ONE_DASH.search, (launch.word, *_software(role))))
 
 
 def _torchrun_underscores(role: Role, launch: Launch) -> Iterator[Finding]:

@@ -9,6 +9,7 @@ from specc.model.platform import Transport
 from specc.model.totals import main_launch, training_nodes
 from specc.model.workload import Workload
 from specc.rules.base import Context, check
+from specc.rules.job_text import without_comments
 from specc.source.tree import Scalar
 
 LOOPBACK_INTERFACE = Rule("loopback-interface", WARNING, "Traffic between nodes may be sent over the loopback")
@@ -16,7 +17,7 @@ LOOPBACK_INTERFACE = Rule("loopback-interface", WARNING, "Traffic between nodes 
 
 @check
 def interfaces(job: Workload, context: Context) -> Iterator[Finding]:
-    if (training_nodes(job) or 0) < 2:
+    if (training_nodes(job) or _nodes_of_container(job)) < 2:
         return
     launch = main_launch(job)
     excluded = launch.mca("btl_tcp_if_exclude") if launch else None
@@ -30,6 +31,16 @@ def interfaces(job: Workload, context: Context) -> Iterator[Finding]:
         elif name.startswith("NCCL") and value.startswith("^") and not _names_loopback(value):
             message = "this list replaces NCCL's own, which is what kept the loopback out"
             yield LOOPBACK_INTERFACE.at(value, message, f"write `{value},lo`")
+
+
+def _nodes_of_container(job: Workload) -> int:
+    """A container with a launcher for several nodes runs on each of them, unless the script starts the others too."""
+    if not job.platform.script_stays_outside or job.script is None:
+        return 0
+    nodes = max((launch.nodes.value or 0 for _, launch in job.launches() if launch.nodes), default=0)
+    if nodes and without_comments(job.script.text).count(" run ") > 1:
+        return 0
+    return nodes
 
 
 def _chosen_interfaces(job: Workload) -> Iterator[tuple[str, Scalar]]:

@@ -11,7 +11,7 @@ from specc.launchers.environment import typed_values
 from specc.model.counts import total
 from specc.model.quantity import DEFAULT_SHM, MEBIBYTE, format_bytes, parse_quantity
 from specc.model.totals import processes_per_node
-from specc.model.workload import Mount, Role, Workload
+from specc.model.workload import Mount, Pod, Role, Workload
 from specc.rules.base import Context, check
 from specc.source.edits import Insert
 from specc.source.patterns import regex
@@ -107,17 +107,27 @@ def shared_memory_is_enough(job: Workload, context: Context) -> Iterator[Finding
     if job.platform.partial_pods:
         return
     for role in job.trainers:
-        pod, size = role.pod, role.pod.shared_memory
-        is_small = size is None or (size.value is not None and size.value <= DEFAULT_SHM)
-        if not is_small:
-            continue
-        if who_needs := _need_of_gpus(job, role) or _need_of_loaders(job, role):
-            yield SMALL_SHARED_MEMORY.at(
-                size or pod.main.name or pod.main,
-                f"{who_needs} more than this `/dev/shm` of at most 64 MiB",
-                "mount an `emptyDir` with `medium: Memory` at `/dev/shm`" if pod.template else "add `--shm-size 8g`",
-                spec_help="raise `resources.shm_size`, or leave it out",
-            )
+        if has_small_shared_memory(role.pod) and (who_needs := need_of_shared_memory(job, role)):
+            yield small_shared_memory(role.pod, who_needs)
+
+
+def has_small_shared_memory(pod: Pod) -> bool:
+    size = pod.shared_memory
+    return size is None or (size.value is not None and size.value <= DEFAULT_SHM)
+
+
+def need_of_shared_memory(job: Workload, role: Role) -> str | None:
+    """The start of a sentence, if the job shows a need even without its entry script."""
+    return _need_of_gpus(job, role) or _need_of_loaders(job, role)
+
+
+def small_shared_memory(pod: Pod, who_needs: str) -> Finding:
+    return SMALL_SHARED_MEMORY.at(
+        pod.shared_memory or pod.main.name or pod.main,
+        f"{who_needs} more than this `/dev/shm` of at most 64 MiB",
+        "mount an `emptyDir` with `medium: Memory` at `/dev/shm`" if pod.template else "add `--shm-size 8g`",
+        spec_help="raise `resources.shm_size`, or leave it out",
+    )
 
 
 def _need_of_gpus(job: Workload, role: Role) -> str | None:
@@ -127,9 +137,18 @@ def _need_of_gpus(job: Workload, role: Role) -> str | None:
     if processes > 1 and (gpus is None or gpus > 1):
         is_disabled = any("1" in typed_values(job, other, "NCCL_SHM_DISABLE") for other in job.roles)
         return f"{processes} ranks on GPUs need" if _may_use_nccl(job) and not is_disabled else None
+    if _launches_for_each_gpu(job, role):
+        return "ranks on several GPUs need"
     if habits_of(job).gpus_need_shared_memory and (gpus or 0) > 1:
         return f"PyTorch on {gpus} GPUs needs"
     return None
+
+
+def _launches_for_each_gpu(job: Workload, role: Role) -> bool:
+    """Whether a container that gets all GPUs of its host starts a launcher, which has no use on only one."""
+    gets_all = job.script is not None and job.script.options.value("gpus") == "all"
+    is_unknown = role.pod.gpus.value is None and processes_per_node(job, role).value is None
+    return gets_all and is_unknown and any(launch.launcher.runs_python for launch in role.behaviour.launches)
 
 
 def _may_use_nccl(job: Workload) -> bool:

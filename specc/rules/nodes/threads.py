@@ -33,6 +33,8 @@ def _check_threads(job: Workload, role: Role, cores: Scalar) -> Iterator[Finding
     available = parse_quantity(cores)
     for threads in typed_values(job, starter, "OMP_NUM_THREADS"):
         each, processes = count_of(threads).value or 0, processes_per_node(job, role).value or 1
+        if role.pod.gpus.value and processes > role.pod.gpus.value:
+            return  # the fault is more likely in the number of processes
         if available and each > 1 and each * processes >= 2 * available:
             message = f"{processes} × {each} threads take turns on a node that gives the job `{cores}` of CPU"
             advice = "lower it, or ask for more cores"

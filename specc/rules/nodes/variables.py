@@ -20,7 +20,7 @@ _KNOWN_TOKEN = regex(
 )
 # A path, a placeholder, several words, a switch, or the password that a tool ships with.
 _NOT_A_REAL_VALUE = regex(
-    r"[/<{$.]|.*( |your|xxx|change|example|dummy|todo|replace)|(true|false|none|null|\d{1,5})$"
+    r"[/<{$.]|.*( |\.\.\.|\*\*\*|your|xxx|change|example|dummy|todo|replace)|(true|false|none|null|\d{1,5})$"
     r"|(minio(admin|123)?|admin|password|secret|postgres|testing)[0-9]{0,3}$",
     re.IGNORECASE,
 )

@@ -3,15 +3,16 @@
 from collections.abc import Iterator
 from math import prod
 
-from specc.findings.finding import ERROR, WARNING, Finding, Rule
+from specc.findings.finding import ERROR, NOTE, WARNING, Finding, Rule
 from specc.findings.wording import counted, listed, near_misses, suggestion
 from specc.programs.accelerate_config import MODE_FLAGS, AccelerateSettings
 from specc.programs.settings_file import whole_number_in
 from specc.rules.programs.engines import accelerate_of
 from specc.rules.programs.megatron import UNEVEN_SPLIT
+from specc.rules.programs.releases import is_held_before
 from specc.rules.programs.run import Run
 from specc.rules.topology.devices import ID_LIST, UNGRANTED_DEVICE
-from specc.rules.topology.gpus import RANKS_EXCEED_GPUS
+from specc.rules.topology.gpus import IDLE_GPUS, RANKS_EXCEED_GPUS
 from specc.source.origin import Located
 from specc.source.tree import BOOLEAN, INTEGER, Map
 
@@ -51,9 +52,10 @@ def findings(run: Run) -> Iterator[Finding]:
     settings = accelerate_of(run)
     if settings is None:
         return
-    yield from _flags(settings)
+    yield from _flags(run, settings)
     yield from _precision(settings)
     yield from _gpus_of_processes(run, settings)
+    yield from _sharding_on_cpus(run, settings)
     config = settings.config
     if config is None or config.text("compute_environment") == "AMAZON_SAGEMAKER":
         return
@@ -71,13 +73,14 @@ def _refuse(place: Located, message: str, advice: str, other: Located | None = N
     return REFUSED_ACCELERATE_SETTING.at(place, message, advice, related=[(other, "here")])
 
 
-def _flags(settings: AccelerateSettings) -> Iterator[Finding]:
+def _flags(run: Run, settings: AccelerateSettings) -> Iterator[Finding]:
     options = settings.options
     modes = [option.flag for name in MODE_FLAGS if name != "use-megatron-lm" and (option := options.last(name))]
     if len(modes) > 1:
         yield _refuse(modes[-1], f"accelerate takes only one of {listed(modes, 'and')}", "remove one", modes[0])
     processes = settings.flag("num_processes")
-    if options.last("multi-gpu") and processes and whole_number_in(processes) in (0, 1):
+    is_alone = options.last("multi-gpu") and whole_number_in(processes) in (0, 1)
+    if processes and is_alone and not is_held_before(run, "accelerate", (0, 16)):
         yield _refuse(processes, "`--multi_gpu` needs at least 2 processes", "start more, or remove `--multi_gpu`")
     module, no_python = options.last("module"), options.last("no-python")
     if module and no_python:
@@ -94,6 +97,19 @@ def _precision(settings: AccelerateSettings) -> Iterator[Finding]:
         )
     elif precision.lower() not in _PRECISIONS and precision:
         yield _refuse(precision, f"accelerate has no precision `{precision}`", suggestion(precision, _PRECISIONS))
+
+
+def _sharding_on_cpus(run: Run, settings: AccelerateSettings) -> Iterator[Finding]:
+    mode, on_cpus = settings.mode, run.known_variable("ACCELERATE_USE_CPU")
+    if mode and mode in _SECTION_OF_TYPE and on_cpus and on_cpus.lower() in ("true", "1"):
+        message = f"with `ACCELERATE_USE_CPU`, accelerate passes over `{mode}`, and each process holds the whole model"
+        yield IGNORED_ACCELERATE_SETTING.at(
+            mode,
+            message,
+            "train on GPUs, and remove the variable",
+            spec_help="specc sets that variable for a job without GPUs: set `resources.gpu` to shard the model",
+            severity=NOTE,
+        )
 
 
 def _keys(config: Map) -> Iterator[Finding]:
@@ -148,6 +164,11 @@ def _gpus_of_processes(run: Run, settings: AccelerateSettings) -> Iterator[Findi
     elif len(numbers) < processes:
         message = f"{processes} ranks on a node see only {len(numbers)} GPUs, and a rank needs one of its own"
         yield RANKS_EXCEED_GPUS.at(ids, message, "write `all`")
+    elif not gpus and len(numbers) == run.world_size != processes:
+        message = (
+            f"`num_processes` counts those of all machines, so each starts {processes} for these {len(numbers)} GPUs"
+        )
+        yield IDLE_GPUS.at(ids, message, "write the machines times the GPUs of each there")
 
 
 def _beside_deepspeed_file(settings: AccelerateSettings, config: Map) -> Iterator[Finding]:

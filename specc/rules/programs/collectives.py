@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from specc.findings.finding import ERROR, Finding, Rule
+from specc.programs.entry.library import is_understood
 from specc.programs.entry.trace import Call, Trace
-from specc.programs.entry.values import integer_in
+from specc.programs.entry.values import Function, integer_in
 from specc.programs.trainer_arguments import trainer_arguments
 from specc.rules.programs.engines import accelerate_of, zero_stage_of
 from specc.rules.programs.run import Run, Traces
@@ -59,14 +60,45 @@ def _lone_call(run: Run, traces: Traces, other: str) -> Iterator[Finding]:
     first, last = _waiting_calls(run, traces.first), _waiting_calls(run, traces.last)
     only_first = [call for path, call in first.items() if path not in last]
     only_last = [call for path, call in last.items() if path not in first]
-    for calls, others, absent in ((only_first, only_last, other), (only_last, only_first, "first")):
+    sides = ((only_first, only_last, other, traces), (only_last, only_first, "first", Traces(*reversed(traces))))
+    for calls, others, absent, (of_caller, of_absent) in sides:
         # Where each side has a call of one kind that the other lacks, the two may be meant to meet.
         answered = set(map(_kind, others))
         call = next((each for each in calls if _kind(each) not in answered), None)
-        if call:
+        if call is None or (not call.certain and _knows_less(of_caller, of_absent)):
+            continue
+        if not _may_answer_unseen(run, call, of_caller, of_absent):
             message = f"`{call.function}` waits for every rank, and the {absent} one never calls it"
             yield LONE_COLLECTIVE.at(call.at, message, "move it out of the condition on the rank")
             return
+
+
+def _knows_less(trace: Trace, other: Trace) -> bool:
+    """Such a walk takes both sides of a condition that the other one decides, and so has calls that may never run."""
+    return any(other.conditions.get(path) for path, is_decided in trace.conditions.items() if not is_decided)
+
+
+def _may_answer_unseen(run: Run, call: Call, of_caller: Trace, of_absent: Trace) -> bool:
+    """Whether the rank that seems never to make this call may make it in code that the walk has not entered."""
+    shared = {each.path for each in of_caller.calls}
+    if any(each.path not in shared and _is_projects_function(each) for each in of_absent.calls):
+        return True
+    script = run.line.script
+    if script is None or not any(map(_hands_over_function, of_absent.calls)):
+        return False
+    reached = {each.path[-1] for each in (*of_caller.calls, *of_absent.calls)}
+    return any(id(node) not in reached for node in script.calls_of(call.function))
+
+
+def _is_projects_function(call: Call) -> bool:
+    """As opposed to a library's function, and to a method such as a logger's `info`."""
+    return bool(call.package) and "()" not in call.name and not is_understood(call)
+
+
+def _hands_over_function(call: Call) -> bool:
+    """As to a thread or a web server. What `spawn` gets, the walk has entered."""
+    arguments = (*call.positional, *call.keywords.values())
+    return call.function != "spawn" and any(isinstance(each, Function) for each in arguments)
 
 
 def _kind(call: Call) -> str:

@@ -24,7 +24,10 @@ def findings(run: Run) -> Iterator[Finding]:
 
 
 def _variable(run: Run) -> list[Scalar]:
-    values = {name: run.known_variable(name) for name in _VARIABLES}
+    """A program that trains with another framework may keep JAX off the GPUs on purpose."""
+    script = run.line.script
+    uses_jax = script is None or ("jax" in script.packages and "torch" not in script.packages)
+    values = {name: run.known_variable(name) for name in _VARIABLES if uses_jax or not name.startswith("JAX")}
     return [value for name, value in values.items() if value is not None and value in _VARIABLES[name]]
 
 

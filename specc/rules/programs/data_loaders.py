@@ -1,4 +1,4 @@
-"""A program's data loaders against the cores, the shared memory and the ranks of its job."""
+"""A program's data loaders against the cores and the shared memory of its job."""
 
 from collections.abc import Iterator
 
@@ -6,18 +6,15 @@ from specc.findings.finding import WARNING, Finding, Rule
 from specc.findings.wording import counted
 from specc.model.counts import Count
 from specc.model.quantity import parse_quantity
-from specc.programs.entry.trace import Trace
-from specc.programs.entry.values import Known, integer_in, truth_of
+from specc.programs.entry.values import Known, integer_in
 from specc.programs.settings_file import whole_number_in
 from specc.rules.nodes.storage import SMALL_SHARED_MEMORY
 from specc.rules.programs.run import Run
+from specc.rules.programs.shared_memory import is_unreported
 from specc.rules.programs.sizes import slurm_setting
 from specc.rules.topology.devices import asks_for_part_of_node
 
 STARVED_LOADER = Rule("starved-loader", WARNING, "A node's data loaders have far more workers than it has cores")
-UNSPLIT_DATA = Rule("unsplit-data", WARNING, "Every rank reads the whole data set")
-
-_WORKER_FLAGS = ("num_workers", "workers", "dataloader_num_workers")
 
 
 def findings(run: Run) -> Iterator[Finding]:
@@ -25,7 +22,6 @@ def findings(run: Run) -> Iterator[Finding]:
     if workers and workers.value:
         yield from _cores(run, workers)
         yield from _shared_memory(run, workers)
-    yield from _sampler(run)
 
 
 def _loader_workers(run: Run) -> Count | None:
@@ -61,11 +57,7 @@ def _gets_only_its_cores(run: Run) -> bool:
 
 def _shared_memory(run: Run, workers: Count) -> Iterator[Finding]:
     pod = run.host.pod
-    # Several GPUs, and workers that the command line names, have this finding already.
-    if max(pod.gpus.value or 0, run.sizes.per_node or 0) > 1 or run.line.arguments.value(*_WORKER_FLAGS) is not None:
-        return
-    is_container = pod.template is not None or run.job.platform.script_stays_outside
-    if is_container and pod.shared_memory is None and not run.job.platform.partial_pods:
+    if pod.shared_memory is None and is_unreported(run):
         yield SMALL_SHARED_MEMORY.at(
             pod.main.name or pod.main,
             f"the data loader of `{run.line.name}` needs more than this `/dev/shm` of 64 MiB",
@@ -73,28 +65,3 @@ def _shared_memory(run: Run, workers: Count) -> Iterator[Finding]:
             spec_help="set `resources.shm_size`",
             related=[(workers, "the workers")],
         )
-
-
-def _sampler(run: Run) -> Iterator[Finding]:
-    script, traces = run.line.script, run.traces
-    if script is None or traces is None or not traces.first.first_certain(("torch",), "DistributedDataParallel"):
-        return
-    if (run.world_size or 0) < 2 or script.mentions(
-        r"(?i)sampler|shard(?!ed)|split_|subset|iterable|stream|prepare|rand"
-    ):
-        return
-    for call in traces.first.called("DataLoader"):
-        if (
-            call.certain
-            and call.complete
-            and truth_of(call.argument("shuffle", 2))
-            and not _may_split_data(run, traces.first)
-        ):
-            message = f"this loader has no sampler, so each of the {run.world_size} ranks trains on all of the data"
-            yield UNSPLIT_DATA.at(call.at, message, "give it a `DistributedSampler` in place of `shuffle`")
-
-
-def _may_split_data(run: Run, trace: Trace) -> bool:
-    """Whether some function outside PyTorch gets the number of ranks, and so may split the data."""
-    calls = [call for call in trace.calls if call.package not in ("torch", "print")]
-    return any(run.world_size in map(integer_in, (*call.positional, *call.keywords.values())) for call in calls)

@@ -9,10 +9,12 @@ from specc.findings.finding import ERROR, WARNING, Finding, Rule
 from specc.findings.wording import counted, near_misses, suggestion
 from specc.programs.arguments import Arguments, flattened
 from specc.programs.deepspeed_config import DeepSpeedConfig
+from specc.programs.entry.values import Known, Record, is_none
 from specc.programs.settings_file import number_in, part_of, whole_number_in
 from specc.programs.trainer_arguments import trainer_arguments
 from specc.rules.programs.engines import accelerate_of, deepspeed_config_of
 from specc.rules.programs.megatron import SHARDS
+from specc.rules.programs.releases import is_held_before
 from specc.rules.programs.run import Run
 from specc.source.tree import TEXT, Map, Scalar
 
@@ -53,10 +55,13 @@ _TRAINER_NUMBERS = (
 # DeepSpeed computes with these as they stand. In `zero_optimization` it converts text, and passes over `auto`.
 _PLAIN_NUMBERS = (_WHOLE, _MICRO, _STEPS, "gradient_clipping")
 _NEVER_AUTO = (*_PLAIN_NUMBERS, "optimizer.", "fp16.enabled", "bf16.enabled")
+# The ways to use DeepSpeed without the Trainer, and the mark of a script for a Transformers before 4.7.
+_NO_COMPARISON = r"""HfDeepSpeedConfig\(|deepspeed\.initialize\(|check_min_version\(["']4\.[0-6]\."""
 _SPLITS_MODEL = r"\bmpu\b|PipelineModule|mesh_param|(?i:sequence|tensor|model)_parallel|Ulysses"
 
 
 def findings(run: Run) -> Iterator[Finding]:
+    yield from _one_configuration(run)
     config = deepspeed_config_of(run)
     if config is None:
         yield from _steps_of_launcher(run)
@@ -66,7 +71,7 @@ def findings(run: Run) -> Iterator[Finding]:
         yield from _strict_json(config.text)
     if config.settings is None:
         return
-    yield from _zero_keys(config.settings)
+    yield from _zero_keys(run, config.settings)
     yield from _zero_section(run, config.settings)
     yield from _combinations(config)
     yield from _offloading(config)
@@ -76,12 +81,26 @@ def findings(run: Run) -> Iterator[Finding]:
     yield from _quoted_numbers(config, trainer)
     if trainer is None:
         yield from _unfilled(run, config.settings)
-    else:
+    elif _trainer_compares(run):
         yield from _numbers_against_trainer(config, trainer)
         yield from _precision_against_trainer(config, trainer)
     yield from _precision_of_launcher(run, config)
     if replicas := _replicas(run, config.settings):
         yield from _batch_sizes(run, config, trainer, replicas)
+
+
+def _one_configuration(run: Run) -> Iterator[Finding]:
+    """`deepspeed.initialize` takes its configuration from the call or from the script's arguments."""
+    call = run.trace.first_certain(("deepspeed",), "initialize") if run.trace else None
+    arguments = call.argument("args", 0) if call else None
+    if call is None or not isinstance(arguments, Record):
+        return
+    named = arguments.entries.get("deepspeed_config")
+    if is_none(named) and call.omits("config") and call.omits("config_params"):
+        yield REFUSED_DEEPSPEED_CONFIG.at(call.at, "DeepSpeed gets no configuration", "add `--deepspeed_config FILE`")
+    elif isinstance(named, Known) and named.value and isinstance(call.argument("config"), Record):
+        message = "DeepSpeed gets a configuration from the script too, and refuses two"
+        yield REFUSED_DEEPSPEED_CONFIG.at(named.at, message, "keep one", related=[(call.at, "the other")])
 
 
 def _strict_json(text: Scalar) -> Iterator[Finding]:
@@ -98,14 +117,14 @@ def _strict_json(text: Scalar) -> Iterator[Finding]:
         return
 
 
-def _zero_keys(settings: Map) -> Iterator[Finding]:
+def _zero_keys(run: Run, settings: Map) -> Iterator[Finding]:
     """A key that is near no known one may belong to a newer release."""
     zero = settings.map("zero_optimization")
     for key, _ in zero.entries():
         misses = [] if key in _ALL_ZERO_KEYS else near_misses(key, _ALL_ZERO_KEYS, cutoff=0.9)
         if misses or key in _TOP_KEYS:
             advice = f"did you mean `{misses[0]}`?" if misses else "move it to the top level"
-            yield REFUSED_DEEPSPEED_CONFIG.at(key, f"`zero_optimization` has no key `{key}`", advice)
+            yield _unknown_zero_key(run, key, advice)
     for key, _ in settings.entries():
         misses = [] if key in _TOP_KEYS else near_misses(key, _TOP_KEYS, cutoff=0.9)
         if key in (*_OFFLOADS, "stage") and key not in zero:
@@ -116,6 +135,13 @@ def _zero_keys(settings: Map) -> Iterator[Finding]:
             yield IGNORED_DEEPSPEED_SETTING.at(
                 key, f"DeepSpeed ignores the key `{key}`", f"did you mean `{misses[0]}`?"
             )
+
+
+def _unknown_zero_key(run: Run, key: Scalar, advice: str) -> Finding:
+    if is_held_before(run, "deepspeed", (0, 7)):
+        message = f"DeepSpeed ignores the key `{key}` here, and refuses it from 0.7"
+        return IGNORED_DEEPSPEED_SETTING.at(key, message, advice)
+    return REFUSED_DEEPSPEED_CONFIG.at(key, f"`zero_optimization` has no key `{key}`", advice)
 
 
 def _zero_section(run: Run, settings: Map) -> Iterator[Finding]:
@@ -170,6 +196,13 @@ def _script_may_edit(run: Run, config: DeepSpeedConfig) -> bool:
         and script is not None
         and script.mentions(rf"""["']({_WHOLE}|{_MICRO}|bf16|fp16)["']\]""")
     )
+
+
+def _trainer_compares(run: Run) -> bool:
+    """A script's own loop may take `TrainingArguments` too, and the Trainer compares them only from 4.7."""
+    if run.line.script and run.line.script.mentions(_NO_COMPARISON):
+        return False
+    return not is_held_before(run, "transformers", (4, 7))
 
 
 def _quoted_numbers(config: DeepSpeedConfig, trainer: Arguments | None) -> Iterator[Finding]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from specc.findings.finding import ERROR, WARNING, Finding, Rule
+from specc.findings.finding import ERROR, NOTE, WARNING, Finding, Rule
 from specc.findings.wording import counted, listed
 from specc.model.counts import count_of
 from specc.model.launch import Launch
@@ -10,6 +10,7 @@ from specc.model.options import Option
 from specc.programs.deepspeed_hosts import Choice, choices_in
 from specc.programs.hostfile import Host, read_hostfile
 from specc.rules.programs.run import Run
+from specc.rules.programs.variables import is_started_by_hand
 from specc.rules.topology.devices import UNGRANTED_DEVICE
 
 REFUSED_DEEPSPEED_LAUNCH = Rule("refused-deepspeed-launch", ERROR, "DeepSpeed's launcher stops on its flags")
@@ -32,6 +33,7 @@ def findings(run: Run) -> Iterator[Finding]:
     if hostfile is None and launch.options.complete:
         yield from _without_hostfile(run, launch)
         yield from _visible_devices(run, launch)
+        yield from _included_beside_list(run, launch)
     elif hostfile is not None and (hosts := read_hostfile(run.find(hostfile))) and all(host.slots for host in hosts):
         yield from _against_hostfile(launch, hosts)
 
@@ -83,8 +85,18 @@ def _without_hostfile(run: Run, launch: Launch) -> Iterator[Finding]:
     included = launch.options.value("include")
     choices = choices_in(included) if included and included.known else []
     yield from _local_gpus(run, [choice for choice in choices if choice.host == "localhost"])
-    if may_have_default_hostfile(run):
-        return
+    if not may_have_default_hostfile(run):
+        yield from _other_hosts(launch, choices)
+    elif is_started_by_hand(run.job) and not launch.options.last("launcher"):
+        yield from map(_unless_platform_has_one, _other_hosts(launch, choices))
+
+
+def _unless_platform_has_one(finding: Finding) -> Finding:
+    """Only a note, since those who start several nodes by hand as a rule keep a hostfile there."""
+    return finding._replace(severity=NOTE, help=f"{finding.help}, unless the machine has `/job/hostfile`")
+
+
+def _other_hosts(launch: Launch, choices: list[Choice]) -> Iterator[Finding]:
     advice = "add `--hostfile`, or start the program with `torchrun` on each node"
     if launch.nodes and (launch.nodes.value or 0) > 1:
         message = f"without a hostfile, DeepSpeed knows only the node that it runs on, and refuses {launch.nodes.value}"
@@ -93,6 +105,15 @@ def _without_hostfile(run: Run, launch: Launch) -> Iterator[Finding]:
         if choice.host != "localhost":
             message = f"without a hostfile, DeepSpeed knows only `localhost`, and not `{choice.host}`"
             yield REFUSED_DEEPSPEED_LAUNCH.at(choice.host, message, "write `localhost`, or add `--hostfile`")
+
+
+def _included_beside_list(run: Run, launch: Launch) -> Iterator[Finding]:
+    chosen, included = run.known_variable("CUDA_VISIBLE_DEVICES"), launch.options.value("include")
+    if not chosen or included is None or not included.known or not included.startswith("localhost:"):
+        return
+    if not set(included.partition(":")[2].split(",")) <= set(chosen.split(",")):
+        message = "with `--include`, DeepSpeed ignores this list, and counts the GPUs as the machine does"
+        yield IGNORED_DEVICE_LIST.at(chosen, message, "keep only `--include`", related=[(included, "here")])
 
 
 def _local_gpus(run: Run, choices: list[Choice]) -> Iterator[Finding]:
@@ -121,6 +142,16 @@ def _against_hostfile(launch: Launch, hosts: list[Host]) -> Iterator[Finding]:
     for option in launch.options.all("include", "exclude"):
         if option.value.known and option.value:
             yield from filter(None, (_wrong_choice(choice, by_name) for choice in choices_in(option.value)))
+    yield from _counts_against_hosts(launch, hosts)
+
+
+def _counts_against_hosts(launch: Launch, hosts: list[Host]) -> Iterator[Finding]:
+    each = launch.options.value("npernode")
+    slots = max((host.slots.value or 0 for host in hosts if host.slots), default=0)
+    if each and (count_of(each).value or 0) > slots > 1:
+        message = f"DeepSpeed starts {each} processes on each host, and the hostfile gives none more than {slots} GPUs"
+        related = [(hosts[0].line, "its hosts")]
+        yield REFUSED_DEEPSPEED_LAUNCH.at(each, message, "remove the flag", related=related, severity=WARNING)
     nodes = launch.options.value("nnodes")
     if nodes and (count_of(nodes).value or 0) > len(hosts):
         message = f"the hostfile has {counted(len(hosts), 'host')}, so DeepSpeed starts on no more than that"

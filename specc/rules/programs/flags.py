@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 
-from specc.findings.finding import ERROR, WARNING, Finding, Rule
+from specc.findings.finding import ERROR, NOTE, WARNING, Finding, Rule
 from specc.rules.programs.processes import local_rank_flag
+from specc.rules.programs.releases import is_held_before
 from specc.rules.programs.run import Run
+from specc.source.tree import Scalar
 
 REFUSED_ARGUMENT = Rule("refused-argument", ERROR, "The entry script's parser stops on the job's arguments")
 FAILED_SCRIPT_CHECK = Rule("failed-script-check", ERROR, "The entry script's own check fails in this job")
@@ -19,11 +21,15 @@ def findings(run: Run) -> Iterator[Finding]:
 def _own_checks(run: Run) -> Iterator[Finding]:
     trace = run.trace
     # After an earlier fault, the script would never come this far.
-    if (
-        trace
-        and trace.failed_check
-        and not (trace.missing_variables or trace.refused_arguments or run.command.conditional)
-    ):
+    if trace is None or trace.missing_variables or trace.refused_arguments or run.command.conditional:
+        return
+    if given := trace.failed_conversion:
+        message = f"`{run.line.name}` stops here, since in this job it takes `{given.value}` for a number"
+        advice = "give it a number"
+        if "(x" in str(given.value):
+            advice = "Slurm writes equal nodes in short: read `SLURM_NTASKS_PER_NODE`, or cut the text at `(`"
+        yield FAILED_SCRIPT_CHECK.at(given.at, message, advice)
+    elif trace.failed_check:
         message = f"`{run.line.name}` stops here with the arguments, ranks and GPUs that the job gives it"
         yield FAILED_SCRIPT_CHECK.at(trace.failed_check, message, "change the job so that it meets the condition")
 
@@ -48,10 +54,15 @@ def _launchers_argument(run: Run) -> Iterator[Finding]:
         return
     word = run.launch.word
     if "--local_rank" in declared:
-        message = f"since PyTorch 2, `{word}` passes `--local-rank`, and `{run.line.name}` takes only `--local_rank`"
-        advice = "declare both spellings, or use `torchrun` and read the variable `LOCAL_RANK`"
-        yield REFUSED_ARGUMENT.at(word, message, advice, severity=WARNING)
+        yield _only_old_spelling(run, word)
     else:
         way_out = "add `--no_local_rank`" if flag == "--local_rank" else "use `torchrun`"
         message = f"`{word}` passes `{flag}` to each process, and `{run.line.name}` has no such flag"
         yield REFUSED_ARGUMENT.at(word, message, f"{way_out}, and read the variable `LOCAL_RANK`")
+
+
+def _only_old_spelling(run: Run, word: Scalar) -> Finding:
+    message = f"since PyTorch 2, `{word}` passes `--local-rank`, and `{run.line.name}` takes only `--local_rank`"
+    advice = "declare both spellings, or use `torchrun` and read the variable `LOCAL_RANK`"
+    severity = NOTE if is_held_before(run, "torch", (2, 0)) else WARNING
+    return REFUSED_ARGUMENT.at(word, message, advice, severity=severity)

@@ -10,7 +10,8 @@ from specc.model.behaviour import ContainerCall
 from specc.programs.entry.trace import Call, Trace
 from specc.programs.entry.values import text_in
 from specc.programs.lightning_settings import lightning_settings
-from specc.rules.programs.devices import placements
+from specc.rules.job_text import without_comments
+from specc.rules.programs.placements import placements
 from specc.rules.programs.run import Run
 from specc.rules.topology.devices import MISSING_GPU, may_see_host_gpus
 from specc.source.origin import Origin, locate
@@ -25,6 +26,7 @@ _GPU_QUEUE = regex(r"(?i)gpu|dgx|[avh][12]00")
 # AMD's GPUs need no flag where the image has their libraries. A variable or a mount may stand in for the flag, too.
 _NEEDS_NO_FLAG = (
     r"(?i)rocm|rocr|rccl|miopen|\bhip|lumi|amd|mi[23]\d\d|xpu|hpu|habana|ITY_NV|NER_NV|libcuda|/dev/nvidia|alias "
+    r"|module (load|add) [^\n/]*(singularity|apptainer)-[a-z]"  # a site's module that sets up the runtime's mounts
 )
 _GPU_FLAGS = ("nv", "nvccli", "rocm", "gpus", "runtime", "device", "privileged")
 
@@ -47,7 +49,8 @@ def findings(run: Run) -> Iterator[Finding]:
 
 def _not_requested(run: Run) -> Finding | None:
     need = _need(run)
-    if need is None:
+    # Ray's driver names the device for its workers.
+    if need is None or (run.job.platform.framework == "ray" and any(role.pod.gpus.value for role in run.job.roles)):
         return None
     message = f"{need.subject} needs a GPU, and `{run.host.name}` asks for none"
     related = [(run.line.entry, "it is started here")]
@@ -98,7 +101,8 @@ def _not_passed_in(run: Run, container: ContainerCall) -> Finding | None:
         or not _image_is_clear(container)
     ):
         return None
-    if re.search(_NEEDS_NO_FLAG, locate(container.word).source.text) or not _is_meant_for_gpu(run):
+    text = without_comments(locate(container.word).source.text)
+    if re.search(_NEEDS_NO_FLAG, text) or not _is_meant_for_gpu(run):
         return None
     flag = "--gpus all" if container.is_engine else "--nv"
     message = f"without `{flag}`, `{run.line.name}` finds no GPU in its container"

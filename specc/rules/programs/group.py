@@ -5,11 +5,13 @@ from collections.abc import Iterator
 
 from specc.findings.finding import ERROR, WARNING, Finding, Rule
 from specc.findings.wording import listed
+from specc.launchers.environment import launcher_setting
 from specc.model.counts import product
+from specc.model.launch import Launch
 from specc.model.platform import Duty
-from specc.programs.entry.expressions import OWN_PORT
+from specc.programs.entry.expressions import GPU_COUNT, OWN_PORT
 from specc.programs.entry.trace import Group, Trace
-from specc.programs.entry.values import Items, Known, Outside, integer_in
+from specc.programs.entry.values import Items, Known, Outside, integer_in, text_in
 from specc.rules.commands.exports import LIBRARY_SETTING
 from specc.rules.frameworks.rendezvous import (
     LOCAL_RENDEZVOUS,
@@ -22,6 +24,7 @@ from specc.rules.mpi.remote import UNFORWARDED_VARIABLE
 from specc.rules.programs.processes import roles_differ
 from specc.rules.programs.run import Run
 from specc.rules.topology.ranks import NESTED_LAUNCHER
+from specc.source.origin import locate
 from specc.source.tree import scalar
 
 MISSING_VARIABLE = Rule("missing-variable", ERROR, "The entry script needs a variable that nothing gives it")
@@ -40,8 +43,10 @@ def findings(run: Run) -> Iterator[Finding]:
     elif first and last and first.call.certain:
         yield from _address(run, last)
         yield from _port(run, traces.last, last)
-        processes = _processes_of_role(run, traces.first)
-        if finding := _size(run, traces.first, first) or _ranks(run, first, last, processes):
+        yield from _port_beside_torchrun(run, traces.last, last)
+        processes = _processes_of_role(run, traces.first, first)
+        wrong_size = _size(run, traces.first, first) or _gpus_as_size(run, first) or _rank_beyond_size(last)
+        if finding := wrong_size or _index_as_rank(traces.last, last) or _ranks(run, first, last, processes):
             yield finding
 
 
@@ -96,10 +101,13 @@ def _how_to_set(run: Run, name: str) -> str:
 def _nested_spawn(run: Run, trace: Trace) -> Finding | None:
     started, spawned = run.sizes.per_node or 0, integer_in(trace.spawned) or 0
     call = trace.first_certain(("torch",), "spawn")
-    if run.launch is None or call is None or started < 2 or spawned < 2:
+    if run.launch is None or call is None or started < 2:
         return None
+    if trace.spawned == GPU_COUNT and not run.launch.spans_nodes:
+        message = f"`{run.launch.word}` starts {started} processes on a node, and each starts one more for every GPU"
+        return NESTED_LAUNCHER.at(call.at, message, "start the script with `python`", severity=WARNING)
     # Tasks that each see GPUs of their own may each start processes for them.
-    if run.sizes.binding is not None or started * spawned <= (run.gpus.value or 0):
+    if spawned < 2 or run.sizes.binding is not None or started * spawned <= (run.gpus.value or 0):
         return None
     message = f"`{run.launch.word}` starts {started} processes on a node, and each of them starts {spawned} more"
     advice = "start one process on each node, or leave the starting to the launcher"
@@ -128,6 +136,29 @@ def _port(run: Run, trace: Trace, group: Group) -> Iterator[Finding]:
         yield NO_RENDEZVOUS.at(group.call.at, message, "choose the port once, in the job")
 
 
+def _port_beside_torchrun(run: Run, trace: Trace, group: Group) -> Iterator[Finding]:
+    """Under `torchrun`, no rank opens a store: each connects to the launcher's, wherever the script says that is."""
+    launch, place = run.launched_by("torchrun"), trace.setting("MASTER_PORT") or group.address
+    if launch is None or not launch.options.complete or not isinstance(place, Known) or trace.called("spawn"):
+        return
+    port = str(place.value).rpartition(":")[2]
+    if port.isdecimal() and (run.world_size or 0) > 1 and not _may_listen_on(run, launch, port):
+        message = f"the ranks look for each other on port {port}, and only `{launch.word}` listens, on its own port"
+        advice = "leave the address and the port to the launcher's variables"
+        yield NO_RENDEZVOUS.at(place.at, message, advice, related=[(launch.word, "the launcher")], severity=WARNING)
+
+
+def _may_listen_on(run: Run, launch: Launch, port: str) -> bool:
+    own, script = launcher_setting(run.job, run.role, launch, "master-port"), run.line.script
+    if (own is not None and not own.known) or port in (
+        own or "29500",
+        *(word.rpartition(":")[2] for word in launch.words),
+    ):
+        return True
+    has_own_store = run.variable("TORCH_DISABLE_SHARE_RDZV_TCP_STORE") is not None
+    return has_own_store or (script is not None and script.mentions("USE_AGENT_STORE"))
+
+
 def _draws_its_port(trace: Trace, group: Group) -> bool:
     """Whether the process takes a random port, or a free one that it has the system choose."""
     if not isinstance(group.port, Outside):
@@ -142,7 +173,7 @@ def _draws_its_port(trace: Trace, group: Group) -> bool:
 
 
 def _size(run: Run, trace: Trace, group: Group) -> Finding | None:
-    expected, started = integer_in(group.size), product(run.sizes.nodes, processes_on_node(run, trace))
+    expected, started = integer_in(group.size), product(_nodes(run, trace, group), processes_on_node(run, trace))
     # In a group of one, each process is meant to work alone.
     if not isinstance(group.size, Known) or expected in (None, 1, started) or started is None:
         return None
@@ -151,6 +182,50 @@ def _size(run: Run, trace: Trace, group: Group) -> Finding | None:
     related = [(group.call.at, "they meet here"), (starter.at, "they are started here")]
     advice = "start one process for each rank, and take their number from the launcher's variables"
     return WORLD_SIZE_MISMATCH.at(group.size.at, message, advice, related=related)
+
+
+def _nodes(run: Run, trace: Trace, group: Group) -> int | None:
+    """A script that starts its own processes, and has them meet on the loopback, is all of its job."""
+    if (run.launch is None or run.launch.spans_nodes) and _is_one_of_several(run):
+        return None
+    is_whole = trace.spawned is not None and is_local(text_in(group.address) or "") and integer_in(group.rank) == 0
+    return run.sizes.nodes or (1 if is_whole and run.launch is None else None)
+
+
+def _is_one_of_several(run: Run) -> bool:
+    """Whether the job starts the same program again while this one runs, so that they may form one group."""
+    start = run.command.words[:2]
+    alike = [each for each in run.role.behaviour.programs if each.command.words[:2] == start]
+    places = [(each.launch or each.command).place for each in alike]
+    return any(place.background and (place.looped or len(alike) > 1) for place in places)
+
+
+def _gpus_as_size(run: Run, group: Group) -> Finding | None:
+    if group.size != GPU_COUNT or (run.sizes.nodes or 0) < 2:
+        return None
+    message = f"this takes the GPUs of one node for the size of the group, and the job has {run.sizes.nodes} nodes"
+    return WORLD_SIZE_MISMATCH.at(group.call.at, message, "take it from `WORLD_SIZE`", severity=WARNING)
+
+
+def _index_as_rank(trace: Trace, group: Group) -> Finding | None:
+    """For a script that hands on the number which `spawn` gives each process of a node, as it is."""
+    call, spawned, size = trace.first_certain(("torch",), "spawn"), integer_in(trace.spawned), integer_in(group.size)
+    if call is None or not isinstance(group.rank, Known) or not spawned or not size or size <= spawned:
+        return None
+    if locate(group.rank.at) != locate(call.at):
+        return None
+    message = f"on every node the processes take the ranks 0 to {spawned - 1}, so the group of {size} is never complete"
+    advice = f"add the node's number times {spawned} to the number that `spawn` gives"
+    return WRONG_RANK.at(group.call.at, message, advice, related=[(call.at, "they are started here")])
+
+
+def _rank_beyond_size(group: Group) -> Finding | None:
+    rank, size = integer_in(group.rank), integer_in(group.size)
+    if not isinstance(group.size, Known) or rank is None or size is None or not 0 < size <= rank:
+        return None
+    message = f"a process joins as rank {rank}, and a group of {size} has the ranks 0 to {size - 1}"
+    advice = "give it the number of all processes, on all nodes"
+    return WORLD_SIZE_MISMATCH.at(group.size.at, message, advice, related=[(group.call.at, "they meet here")])
 
 
 def _ranks(run: Run, first: Group, last: Group, processes: int) -> Finding | None:
@@ -169,9 +244,9 @@ def _ranks(run: Run, first: Group, last: Group, processes: int) -> Finding | Non
     )
 
 
-def _processes_of_role(run: Run, trace: Trace) -> int:
+def _processes_of_role(run: Run, trace: Trace, group: Group) -> int:
     """0 if that is unknown."""
-    nodes = run.sizes.nodes
+    nodes = _nodes(run, trace, group)
     if nodes != 1 and roles_differ(run.job):
         nodes = run.role.replicas.value
     return product(nodes, processes_on_node(run, trace)) or 0

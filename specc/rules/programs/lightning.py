@@ -3,13 +3,16 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from specc.findings.finding import ERROR, Finding, Rule
+from specc.findings.finding import ERROR, WARNING, Finding, Rule
 from specc.findings.wording import counted
+from specc.model.counts import count_of, product
 from specc.programs.arguments import Arguments
 from specc.programs.lightning_settings import device_ids, lightning_settings
 from specc.rules.frameworks.rendezvous import WORLD_SIZE_MISMATCH
 from specc.rules.programs.run import Run
+from specc.rules.programs.shared_memory import shared_memory_of_ranks
 from specc.rules.programs.sizes import slurm_setting
+from specc.rules.programs.variables import is_started_by_hand
 from specc.rules.topology.devices import UNGRANTED_DEVICE
 from specc.rules.topology.gpus import IDLE_GPUS
 from specc.source.tree import Scalar
@@ -32,6 +35,8 @@ def findings(run: Run) -> Iterator[Finding]:
     finding = _more_than_visible(run, trainer) or _against_starter(run, trainer) or _fewer_than_reserved(run, trainer)
     if finding:
         yield finding
+    if _has_process_for_each_gpu(trainer):
+        yield from shared_memory_of_ranks(run, trainer.device_count or 0)
 
 
 def _trainer(run: Run, settings: Arguments) -> _Trainer:
@@ -55,15 +60,60 @@ def _more_than_visible(run: Run, trainer: _Trainer) -> Finding | None:
 
 
 def _against_starter(run: Run, trainer: _Trainer) -> Finding | None:
-    if run.job.elastic or _chooses_own_environment(run, trainer):
+    if run.job.elastic or _chooses_own_environment(run, trainer) or _early_release_starts_processes(run, trainer):
         return None
     if run.launched_by("torchrun", "mpirun"):
         return _nodes(run, trainer) or _devices(run, trainer, "process")
     if run.launched_by("srun"):
         return _tasks_per_node_is_stated(run, trainer) or _nodes(run, trainer) or _devices(run, trainer, "task")
-    if run.launch is None and run.job.platform.step_launcher == "srun":
+    return _without_launcher(run, trainer) if run.launch is None else None
+
+
+def _without_launcher(run: Run, trainer: _Trainer) -> Finding | None:
+    if finding := _node_rank_beyond_nodes(run, trainer):
+        return finding
+    if run.job.platform.step_launcher == "srun":
         return _srun_is_there(run, trainer)
-    return _nodes(run, trainer) if run.launch is None and run.job.platform.roles else None
+    if is_started_by_hand(run.job):
+        return _has_no_other_nodes(run, trainer)
+    return _nodes(run, trainer) if run.job.platform.roles else None
+
+
+def _has_process_for_each_gpu(trainer: _Trainer) -> bool:
+    """Whether there are several on a node."""
+    strategy = trainer.settings.value("strategy") or ""
+    is_distributed = trainer.settings.lacks("strategy") or strategy.startswith(("auto", "ddp", "fsdp", "deepspeed"))
+    return is_distributed and (trainer.device_count or 0) > 1
+
+
+def _reads_node_rank(run: Run) -> bool:
+    """Lightning does so only if nothing else starts its processes, such as Slurm or an operator."""
+    job_script, entry = run.job.script, run.line.script
+    if job_script is None or job_script.options.last("ntasks", "ntasks-per-node", "ntasks-per-gpu"):
+        return False
+    return run.sizes.per_node == 1 and entry is not None and not entry.mentions("NODE_RANK|Environment|submitit")
+
+
+def _node_rank_beyond_nodes(run: Run, trainer: _Trainer) -> Finding | None:
+    rank, nodes = run.known_variable("NODE_RANK"), trainer.nodes
+    if rank is None or not nodes or (count_of(rank).value or 0) < nodes:
+        return None
+    if not _has_process_for_each_gpu(trainer) or not _reads_node_rank(run):
+        return None
+    message = f"Lightning takes this machine for node {rank} of {nodes}, counted from 0, and waits for ever"
+    advice = "remove `NODE_RANK`" if nodes == 1 else "give the first node 0"
+    return WORLD_SIZE_MISMATCH.at(rank, message, advice)
+
+
+def _has_no_other_nodes(run: Run, trainer: _Trainer) -> Finding | None:
+    stated, script = trainer.settings.value("num_nodes"), run.line.script
+    if stated is None or (trainer.nodes or 0) < 2 or run.variable("MASTER_ADDR") is not None:
+        return None
+    if script is None or script.mentions("MASTER_ADDR|Environment|submitit"):
+        return None
+    message = f"Lightning waits for {stated} nodes, and nothing tells it where they meet"
+    advice = "write 1: it counts machines, and `devices` the GPUs of each; or set `MASTER_ADDR` and `NODE_RANK`"
+    return WORLD_SIZE_MISMATCH.at(stated, message, advice, severity=WARNING)
 
 
 def _changes_slurms_variables(run: Run) -> bool:
@@ -81,6 +131,24 @@ def _chooses_own_environment(run: Run, trainer: _Trainer) -> bool:
         return True
     script = run.line.script
     return script is not None and script.mentions(r"LightningEnvironment|SLURM_JOB_NAME|\.detect\b|(del |pop\().*SLURM")
+
+
+def _early_release_starts_processes(run: Run, trainer: _Trainer) -> bool:
+    """Only Lightning 1 has `gpus`. Its earlier releases overlook Slurm unless there is a task for each device."""
+    if run.job.platform.step_launcher != "srun" or trainer.settings.value("gpus") is None or trainer.nodes != 1:
+        return False
+    if run.launch is not None:
+        return run.launched_by("srun") is not None and run.world_size == 1
+    return _tasks_of_job(run) != trainer.device_count
+
+
+def _tasks_of_job(run: Run) -> int | None:
+    if run.job.script is None:
+        return None
+    if in_all := run.job.script.options.value("ntasks"):
+        return count_of(in_all).value
+    on_each = run.job.script.options.value("ntasks-per-node")
+    return product(run.role.replicas.value, count_of(on_each).value) if on_each else None
 
 
 def _nodes(run: Run, trainer: _Trainer) -> Finding | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from specc.findings.finding import WARNING, Finding, Rule
 from specc.programs.entry.script import EntryScript
 from specc.programs.entry.trace import Trace
-from specc.rules.programs.devices import placements
+from specc.rules.programs.placements import placements
 from specc.rules.programs.run import Run
 
 LONE_RANKS = Rule("lone-ranks", WARNING, "Each process trains a model of its own")
@@ -15,6 +15,10 @@ _KNOWS_ITS_PLACE = (
     r"(?i)distributed|horovod|accelerat|deepspeed|lightning|Trainer|fabric|\bray\b|mpi(?!l)|colossal|fairscale|composer|ignite"
     r"|rank|SLURM_|hostname|COMPLETION_INDEX|TF_CONFIG|strategy|estimator|kvstore|chainer|megatron|mmengine|detectron"
 )
+_MAY_AVERAGE = (
+    r"(?i)parallel|ddp|fsdp|shard|reduce|gather|send|wrap|sync|pipe|rpc|zero_?red|deepspeed|horovod|accelerat|fabric"
+)
+_JOINS = r"(?i)horovod|accelerat|deepspeed|lightning|transformers.*Trainer|fabric|class .*\n(?s:.*)init_process_group"
 _GIVES_OWN_WORK = ("RANK", "PROCID", "LOCALID", "NODEID", "INDEX", "TASK_ID")
 
 
@@ -29,6 +33,8 @@ def findings(run: Run) -> Iterator[Finding]:
         _tensorflow_without_cluster,
         _without_any_library,
         _all_on_the_same_gpus,
+        _never_averages,
+        _passes_group_by,
     ):
         if found := cause(run, script, trace):
             reason, advice = found
@@ -106,3 +112,28 @@ def _all_on_the_same_gpus(run: Run, script: EntryScript, trace: Trace) -> tuple[
         advice = "call `init_process_group` and choose the GPU by the rank on the node, or start one process"
         return f"`{run.line.name}` takes GPU 0 and joins no process group", advice
     return None
+
+
+def _never_averages(run: Run, script: EntryScript, trace: Trace) -> tuple[str, str] | None:
+    if trace.group is None or trace.has_hidden_setup or trace.modules or script.mentions(_MAY_AVERAGE):
+        return None
+    # A model that another file has put on the GPU may be wrapped there too.
+    is_moved_here = any(each.call.certain and each.call.function in ("to", "cuda") for each in placements(trace))
+    if not is_moved_here or not trace.called("backward"):
+        return None
+    return "nothing averages their gradients", "wrap the model in `DistributedDataParallel`"
+
+
+def _passes_group_by(run: Run, script: EntryScript, trace: Trace) -> tuple[str, str] | None:
+    """For a script that can join a group, but takes the way for a single process with the job's arguments."""
+    if trace.group or trace.has_hidden_setup or not script.mentions(r"init_process_group\(") or trace.failed_check:
+        return None
+    if (
+        run.launch is None
+        or trace.called("spawn", "Process")
+        or not trace.called("backward")
+        or script.mentions(_JOINS)
+    ):
+        return None
+    reason = f"with these arguments and variables `{run.line.name}` never calls `init_process_group`"
+    return reason, "give it the flag that switches that on; `torchrun` gives the rank only as the variable `LOCAL_RANK`"

@@ -40,7 +40,9 @@ def _accelerate(run: Run, launch: Launch, settings: AccelerateSettings) -> Itera
     if settings.logs_in_to_nodes and settings.value("deepspeed_hostfile") is None:
         message = "for several machines accelerate calls DeepSpeed's launcher, which has no hostfile and stays on one"
         advice = "set `deepspeed_multinode_launcher` to `standard`, and start the line on each node"
-        yield WORLD_SIZE_MISMATCH.at(launch.nodes, message, advice, severity=severity)
+        yield WORLD_SIZE_MISMATCH.at(
+            launch.nodes, message, advice, severity=ERROR if _is_spec_in_image(run) else severity
+        )
     elif settings.logs_in_to_nodes:
         yield from _started_on_each_node(run, launch, "set `deepspeed_multinode_launcher` to `standard`")
     elif settings.mode in ("MULTI_CPU", "XLA"):
@@ -124,3 +126,8 @@ def _is_only_launcher(run: Run) -> bool:
     reaches_others = any(each.background or each.program in ("ssh", "pdsh") for each in behaviour.commands)
     is_supervised = run.job.script is not None and run.job.script.is_supervised
     return len(behaviour.launches) == 1 and not reaches_others and not is_supervised
+
+
+def _is_spec_in_image(run: Run) -> bool:
+    """Its container has no user's home directory, and so no settings that `accelerate config` has saved."""
+    return run.context.compiled and bool(run.job.documents)

@@ -3,10 +3,14 @@
 from collections.abc import Iterator
 from math import prod
 
-from specc.findings.finding import ERROR, WARNING, Finding, Rule
+from specc.findings.finding import ERROR, NOTE, WARNING, Finding, Rule, Severity
 from specc.programs.arguments import Arguments
 from specc.programs.settings_file import number_in
 from specc.rules.programs.run import Run
+from specc.rules.programs.variables import sources_own_profile
+from specc.shell.values import is_default
+from specc.source.patterns import regex
+from specc.source.tree import Scalar
 
 UNEVEN_SPLIT = Rule("uneven-split", ERROR, "A model or a batch cannot be split evenly over the job's ranks")
 REFUSED_MEGATRON_ARGUMENT = Rule("refused-megatron-argument", ERROR, "Megatron stops on a combination of arguments")
@@ -16,9 +20,11 @@ _EXPERT = "expert_model_parallel_size"
 SHARDS = (_TENSOR, _PIPELINE, _CONTEXT, "ds_sequence_parallel_size")
 # With an argument that has one of these in its name, the stages may have different numbers of layers.
 _UNEVEN_STAGES = (
-    "partition_method", "pipeline_num_layers", "parallel_layout", "layer_list", "pipeline_split", "embedding_stage",
-    "noop_layers", "hybrid", "encoder_num_layers", "split_rank", "deepspeed",
+    "partition_method", "parallel_layout", "layer_list", "embedding_stage", "noop_layers", "hybrid",
+    "encoder_num_layers", "split_rank", "deepspeed",
 )  # fmt: skip
+_ABOUT_STAGES = regex(r"pipeline|(^|_)pp_")
+_EVEN_STAGES = (_PIPELINE, "num_layers_per_virtual_pipeline_stage", "no_scatter_gather_tensors_in_pipeline")
 _EXCLUSIVE = (
     ("fp16", "bf16"),
     ("train_iters", "train_samples"),
@@ -48,6 +54,8 @@ _WARM_UPS = (
     ("lr_warmup_fraction", "lr_warmup_iters"),
     ("lr_warmup_fraction", "lr_warmup_samples"),
 )
+_OWN_ENTRY_SCRIPT = regex(r"pretrain_(gpt|bert|t5)\.py")
+_SIZES_FROM_ELSEWHERE = ("use_checkpoint_args", "yaml_cfg", "use_dataset_only")
 _CONNECTIONS = "CUDA_DEVICE_MAX_CONNECTIONS"
 _AT_MOST = (("seq_length", "max_position_embeddings"), ("min_lr", "lr"))
 
@@ -68,6 +76,7 @@ def findings(run: Run) -> Iterator[Finding]:
     # Wrappers of Megatron take its parallel sizes too, and fill in the rest from a model's own description.
     if given.value("num_attention_heads") is not None:
         yield from _combinations(given)
+        yield from _missing_length(run, given)
         yield from _warm_up(given)
         yield from _connections(run, given)
 
@@ -85,10 +94,21 @@ def _ranks_and_batch(run: Run, given: Arguments) -> Iterator[Finding]:
     shards = prod(size or 1 for size in sizes)
     if world % shards:
         message = f"one copy of the model takes {shards} ranks, and the job's {world} are no multiple of that"
-        yield UNEVEN_SPLIT.at(stated[-1], message, f"make the product of the parallel sizes divide {world}")
+        advice = f"make the product of the parallel sizes divide {world}"
+        yield UNEVEN_SPLIT.at(stated[-1], message, advice, severity=severity_for(_nodes_of(run), world, shards))
     elif None not in sizes:
         yield from _batch(given, world // shards)
-        yield from _expert_ranks(given, world)
+        yield from _expert_ranks(run, given, world)
+
+
+def _nodes_of(run: Run) -> Scalar | None:
+    """As a plain script gives them to its launcher. Under a scheduler the directives decide."""
+    return run.launch.options.value("nnodes") if run.launch and run.job.platform.is_plain_script else None
+
+
+def severity_for(nodes: Scalar | None, ranks: int, needed: int) -> Severity:
+    """A script for a large model may have `${NODES:-1}`, and count on its caller for the real number."""
+    return NOTE if nodes == "1" and nodes and is_default(nodes) and needed > ranks else ERROR
 
 
 def _batch(given: Arguments, copies: int) -> Iterator[Finding]:
@@ -100,20 +120,23 @@ def _batch(given: Arguments, copies: int) -> Iterator[Finding]:
         yield UNEVEN_SPLIT.at(given.values["global_batch_size"], message, advice, related=related)
 
 
-def _expert_ranks(given: Arguments, world: int) -> Iterator[Finding]:
+def _expert_ranks(run: Run, given: Arguments, world: int) -> Iterator[Finding]:
     experts = given.number(_EXPERT)
-    tensor = given.number_or("expert_tensor_parallel_size", given.number_or(_TENSOR, 1) or 1)
+    # Megatron splits the experts' tensors like the others. A tool around it, such as ms-swift, may not split them.
+    default = given.number(_TENSOR) if run.line.name.endswith(".py") else None
+    tensor = given.number_or("expert_tensor_parallel_size", default or 1)
     if experts and tensor and world % (needed := experts * tensor * (given.number(_PIPELINE) or 1)):
         message = f"one copy of the experts takes {needed} ranks, and the job's {world} are no multiple of that"
         advice = f"make the product of the expert, expert tensor and pipeline sizes divide {world}"
-        yield UNEVEN_SPLIT.at(given.values[_EXPERT], message, advice)
+        severity = severity_for(_nodes_of(run), world, needed)
+        yield UNEVEN_SPLIT.at(given.values[_EXPERT], message, advice, severity=severity)
 
 
 def _layers(given: Arguments) -> Iterator[Finding]:
     layers, stages = given.number("num_layers"), given.number(_PIPELINE)
     if not layers or not stages or not given.complete:
         return
-    if any(sign in name for name in given.values for sign in _UNEVEN_STAGES):
+    if any(map(_may_split_unevenly, given.values)):
         return
     virtual = given.number("num_layers_per_virtual_pipeline_stage")
     if layers % stages:
@@ -129,6 +152,12 @@ def _layers(given: Arguments) -> Iterator[Finding]:
         )
 
 
+def _may_split_unevenly(name: str) -> bool:
+    """Forks add flags of their own for this, so any unknown one about the pipeline counts."""
+    is_unknown = _ABOUT_STAGES.search(name) is not None and name not in _EVEN_STAGES
+    return is_unknown or any(sign in name for sign in _UNEVEN_STAGES)
+
+
 def _model_shards(given: Arguments) -> Iterator[Finding]:
     pairs = [("num_attention_heads", _TENSOR), ("ffn_hidden_size", _TENSOR), ("num_experts", _EXPERT)]
     if given.lacks("kv_channels"):
@@ -139,12 +168,12 @@ def _model_shards(given: Arguments) -> Iterator[Finding]:
         if (given.number(_TENSOR) or 0) % (given.number("num_query_groups") or 1):
             pairs.append(("num_query_groups", _TENSOR))
     for whole, part in pairs:
-        yield from _divides(given, whole, part, given.number(part))
+        yield from divides(given, whole, part, given.number(part))
     if (given.number(_CONTEXT) or 0) > 1:
-        yield from _divides(given, "seq_length", _CONTEXT, 2 * (given.number(_CONTEXT) or 0))
+        yield from divides(given, "seq_length", _CONTEXT, 2 * (given.number(_CONTEXT) or 0))
 
 
-def _divides(given: Arguments, whole: str, part: str, divisor: int | None) -> Iterator[Finding]:
+def divides(given: Arguments, whole: str, part: str, divisor: int | None) -> Iterator[Finding]:
     number = given.number(whole)
     if number and divisor and number % divisor:
         message = f"{_flag(whole)} is {number}, and {_flag(part)} needs a multiple of {divisor}"
@@ -165,6 +194,16 @@ def _combinations(given: Arguments) -> Iterator[Finding]:
         if one in given.values and given.lacks(other):
             yield REFUSED_MEGATRON_ARGUMENT.at(given.values[one], f"{_flag(one)} needs {_flag(other)}", "add it")
     yield from _bounds(given)
+
+
+def _missing_length(run: Run, given: Arguments) -> Iterator[Finding]:
+    """Only for Megatron's own entry scripts, since another one may have defaults."""
+    if not _OWN_ENTRY_SCRIPT.fullmatch(run.line.name) or not all(map(given.lacks, _SIZES_FROM_ELSEWHERE)):
+        return
+    # A line without the other sizes is for a fork that knows them.
+    has_sizes = {"hidden_size", "num_layers", "max_position_embeddings"} <= given.values.keys()
+    if has_sizes and given.lacks("seq_length") and given.lacks("encoder_seq_length"):
+        yield REFUSED_MEGATRON_ARGUMENT.at(run.line.entry, "Megatron needs `--seq-length`", "add it")
 
 
 def _needed(given: Arguments) -> list[tuple[str, str]]:
@@ -213,10 +252,12 @@ def _connections(run: Run, given: Arguments) -> Iterator[Finding]:
     if value is not None and value.known and value != "1":
         yield REFUSED_MEGATRON_ARGUMENT.at(value, message, "write 1", severity=WARNING)
     elif value is None and run.sees_all_variables:
-        yield REFUSED_MEGATRON_ARGUMENT.at(split, message, "export it for every rank", severity=WARNING)
+        severity = NOTE if sources_own_profile(run.role) else WARNING
+        yield REFUSED_MEGATRON_ARGUMENT.at(split, message, "export it for every rank", severity=severity)
 
 
 def _may_open_more_connections(run: Run, given: Arguments) -> bool:
     is_exempt = any("fsdp" in name or name.startswith(("deepspeed", "overlap_moe")) for name in given.values)
-    is_blackwell = (run.host.pod.gpu_model or "").upper().startswith(("B", "GB"))
-    return is_exempt or is_blackwell or not given.complete
+    # Blackwell does without the variable, and AMD's GPUs do not know it.
+    is_other_gpu = (run.host.pod.gpu_model or "").upper().startswith(("B", "GB", "MI"))
+    return is_exempt or is_other_gpu or not given.complete

@@ -3,16 +3,19 @@
 from collections.abc import Iterator
 from math import prod
 
-from specc.findings.finding import Finding
+from specc.findings.finding import ERROR, NOTE, Finding, Severity
 from specc.model.counts import product
 from specc.programs.arguments import Arguments
 from specc.programs.entry.trace import Call
 from specc.programs.entry.values import Items, integer_in
 from specc.programs.trainer_arguments import trainer_arguments
 from specc.rules.frameworks.rendezvous import WORLD_SIZE_MISMATCH
-from specc.rules.programs.megatron import UNEVEN_SPLIT
+from specc.rules.programs.megatron import UNEVEN_SPLIT, severity_for
+from specc.rules.programs.releases import is_held_before
 from specc.rules.programs.run import Run
 
+_PARALLEL_SIZES = {"HybridParallelPlugin": ("tp_size", "pp_size"), "PipelineModule": ("num_stages",)}
+_OWN_GRPO_TRAINER = r"\wGRPO\w*Trainer|GRPO\w+Trainer"
 _TITAN_DEGREES = (
     "data_parallel_replicate",
     "data_parallel_shard",
@@ -30,6 +33,8 @@ def findings(run: Run) -> Iterator[Finding]:
         yield from _torch_mesh(run, run.world_size)
         yield from _jax_mesh(run)
         yield from _torchtitan(settings.below("parallelism."), run.world_size)
+        yield from _model_parallel_calls(run, run.world_size)
+        yield from _nanotron(settings.below("parallelism."), run.world_size)
         yield from _generations(run, run.world_size)
 
 
@@ -65,16 +70,49 @@ def _torchtitan(settings: Arguments, ranks: int) -> Iterator[Finding]:
         yield UNEVEN_SPLIT.at(settings.values[stated[-1]], message, f"make their product divide {ranks}")
 
 
+def _model_parallel_calls(run: Run, ranks: int) -> Iterator[Finding]:
+    if run.trace is None or run.launch is None:
+        return
+    for function, names in _PARALLEL_SIZES.items():
+        call = run.trace.first_certain(("colossalai", "deepspeed"), function)
+        shards = prod(integer_in(call.keywords.get(name)) or 1 for name in names) if call else 1
+        if call and ranks % shards:
+            message = f"one copy of the model takes {shards} ranks, and the job's {ranks} are no multiple of that"
+            yield UNEVEN_SPLIT.at(call.at, message, f"make the product of the parallel sizes divide {ranks}")
+
+
+def _nanotron(settings: Arguments, ranks: int) -> Iterator[Finding]:
+    sizes = [settings.number(name) or 0 for name in ("dp", "pp", "tp")]
+    wanted = prod(sizes) * prod(settings.number(f"{name}_parallel_size") or 1 for name in ("expert", "context"))
+    if wanted and wanted != ranks:
+        message = f"the parallel sizes multiply to {wanted}, and the job starts {ranks} ranks"
+        yield UNEVEN_SPLIT.at(settings.values["dp"], message, "make the two agree")
+
+
 def _generations(run: Run, ranks: int) -> Iterator[Finding]:
     """TRL keeps all completions of one prompt in one batch."""
     given = trainer_arguments(run.line, run.trace) or run.line.settings
     generations, each = given.number("num_generations"), given.number("per_device_train_batch_size")
     steps = given.number("steps_per_generation", "gradient_accumulation_steps")
+    script = run.line.script
+    if script and not script.mentions("accumulation") and run.line.settings.lacks("gradient_accumulation_steps"):
+        steps = steps or 1
     if not (generations and each and steps and run.launch) or "generation_batch_size" in given.values:
         return
     if (batch := ranks * each * steps) % generations:
         message = f"a batch of {batch} on {ranks} ranks does not divide into groups of {generations} generations"
-        yield UNEVEN_SPLIT.at(given.values["num_generations"], message, f"use a divisor of {batch}")
+        advice = f"use a divisor of {batch}"
+        yield UNEVEN_SPLIT.at(given.values["num_generations"], message, advice, severity=_severity_of_groups(run))
+
+
+def _severity_of_groups(run: Run) -> Severity:
+    """Many projects have a trainer of their own, or a TRL before 0.15. Those make all completions on one rank."""
+    script = run.line.script
+    if is_held_before(run, "trl", (0, 15)):
+        return NOTE
+    if script is None:
+        return NOTE if run.line.entry.endswith(".py") else ERROR
+    return NOTE if script.mentions(_OWN_GRPO_TRAINER) or "trl" not in script.packages else ERROR
 
 
 def _verl(settings: Arguments) -> Iterator[Finding]:
@@ -84,7 +122,8 @@ def _verl(settings: Arguments) -> Iterator[Finding]:
     # A rollout with nodes of its own has another number of GPUs.
     if gpus and size and gpus % size and not any(each.endswith("rollout.nnodes") for each in settings.values):
         message = f"one copy of the rollout takes {size} GPUs, and the trainer's {gpus} are no multiple of that"
-        yield UNEVEN_SPLIT.at(settings.values[name], message, f"use a divisor of {gpus}")
+        severity = severity_for(settings.value("trainer.nnodes"), gpus, size)
+        yield UNEVEN_SPLIT.at(settings.values[name], message, f"use a divisor of {gpus}", severity=severity)
 
 
 def _fairseq(run: Run, settings: Arguments) -> Iterator[Finding]:

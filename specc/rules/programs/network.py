@@ -2,15 +2,21 @@
 
 import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from specc.findings.finding import NOTE, WARNING, Finding, Rule
+from specc.findings.wording import listed
+from specc.model.launch import Launch
 from specc.model.totals import training_nodes
 from specc.model.workload import Role
-from specc.programs.entry.trace import Call, Trace
-from specc.programs.entry.values import Known
+from specc.rules.commands.settings import UNUSABLE_SETTING
+from specc.rules.mpi.remote import UNFORWARDED_VARIABLE
 from specc.rules.programs.run import Run
 from specc.source.patterns import regex
 from specc.source.tree import Scalar
+
+if TYPE_CHECKING:
+    from specc.programs.entry.trace import Call, Trace
 
 SLOW_NETWORK = Rule("slow-network", WARNING, "The ranks talk over a slower path than the job has")
 ABSENT_NETWORK = Rule("absent-network", WARNING, "A variable names a network that the job's pods or nodes lack")
@@ -23,6 +29,7 @@ def findings(run: Run) -> Iterator[Finding]:
     if (run.sizes.nodes or training_nodes(run.job) or 0) > 1:
         yield from _infiniband_switched_off(run)
         yield from _container_bridge(run)
+        yield from _stays_on_first_host(run)
         yield from _locked_memory(run)
         if _has_only_pod_network(run):
             yield from _interface_of_node(run)
@@ -30,8 +37,17 @@ def findings(run: Run) -> Iterator[Finding]:
     if (run.sizes.per_node or 0) > 1:
         yield from _links_switched_off(run)
     yield from _gloo_between_gpus(run)
+    yield from _blocking_launches(run)
+
+
+def _blocking_launches(run: Run) -> Iterator[Finding]:
     blocking = run.known_variable("CUDA_LAUNCH_BLOCKING")
-    if blocking == "1" and blocking and (run.world_size or 0) > 1:
+    if blocking is None or blocking != "1":
+        return
+    if (run.sizes.visible_gpus or 0) > 1 and run.trace and run.trace.first_certain(("torch",), "DataParallel"):
+        message = "with this, `DataParallel` can hang: its first GPU waits for a kernel that the next never starts"
+        yield UNUSABLE_SETTING.at(blocking, message, "remove it, or debug on one GPU", severity=WARNING)
+    elif (run.world_size or 0) > 1:
         message = "`CUDA_LAUNCH_BLOCKING` keeps the GPUs from computing while they communicate"
         yield SLOW_NETWORK.at(blocking, message, "remove it once you have finished debugging", severity=NOTE)
 
@@ -97,6 +113,26 @@ def _container_bridge(run: Run) -> Iterator[Finding]:
             yield ABSENT_NETWORK.at(value, message, "name the network's interface, such as `eth0`")
 
 
+def _stays_on_first_host(run: Run) -> Iterator[Finding]:
+    """With no scheduler, Open MPI logs in to each host, and hands on only the variables that `-x` names."""
+    launch = run.launched_by("mpirun") if run.job.platform.is_plain_script else None
+    forwarded = _forwarded_by_open_mpi(launch) if launch else None
+    if launch is None or forwarded is None:
+        return
+    if missed := [name for name in launch.exported if name.startswith("NCCL_") and name not in forwarded]:
+        message = f"`{launch.word}` does not hand {listed(missed, 'and')} to ranks on other hosts"
+        yield UNFORWARDED_VARIABLE.at(launch.exported[missed[0]], message, f"add `-x {missed[0]}` to the launcher line")
+
+
+def _forwarded_by_open_mpi(launch: Launch) -> list[str] | None:
+    """None unless the line is Open MPI's, and names its hosts and all that it hands on."""
+    if not launch.options.complete or not launch.hosts or launch.mca("mca_base_env_list"):
+        return None
+    names = [option.value.partition("=")[0] for option in launch.options.all("x")]
+    is_open_mpi = names or any(word in ("-H", "--host", "-mca", "--mca") for word in launch.words)
+    return names if is_open_mpi and all(map(str.isidentifier, names)) else None
+
+
 def _has_only_pod_network(run: Run) -> bool:
     """Whether the pod has nothing but `eth0`, as far as its manifest says."""
     pod = run.host.pod
@@ -159,13 +195,15 @@ def _gloo_between_gpus(run: Run) -> Iterator[Finding]:
     has_own_gpu = 0 < (run.sizes.per_node or 0) <= (run.gpus.value or 0)
     if trace is None or trace.group is None or not has_own_gpu or run.world_size == 1:
         return
+    from specc.programs.entry.values import Known  # only a job with an entry script loads it
+
     backend, wrapper = trace.group.call.argument("backend", 0), _wrapper_on_gpus(trace)
     if isinstance(backend, Known) and backend.value == "gloo" and wrapper:
         message = "Gloo copies every gradient from the GPU to main memory and sends it over TCP"
         yield SLOW_NETWORK.at(backend.at, message, "write `nccl`", related=[(wrapper.at, "the model is on GPUs")])
 
 
-def _wrapper_on_gpus(trace: Trace) -> Call | None:
+def _wrapper_on_gpus(trace: "Trace") -> "Call | None":
     wrapper = trace.first_certain(("torch",), "DistributedDataParallel")
     is_on_gpus = wrapper and (trace.called("cuda", "set_device") or not wrapper.omits("device_ids", 1))
     return wrapper if is_on_gpus else None

@@ -9,18 +9,14 @@ from specc.model.workload import Role, Workload
 from specc.programs.command_line import CommandLine
 from specc.programs.entry.trace import Process
 from specc.rules.programs.sizes import Sizes, slurm_setting
-from specc.rules.programs.variables import sees_all_variables
+from specc.rules.programs.variables import is_started_by_hand, sees_all_variables, tasks_run_unseen_text
 from specc.shell.commands import Command
-from specc.source.patterns import regex
 from specc.source.tree import COMPUTED, Scalar, scalar
 
 _MEETING = ("WORLD_SIZE", "MASTER_ADDR", "MASTER_PORT")  # the same for all, so a sourced file may set them
 _PER_PROCESS = ("RANK", "LOCAL_RANK", "LOCAL_WORLD_SIZE", "NODE_RANK", "GROUP_RANK")
 _SLURM = ("SLURM_PROCID", "SLURM_LOCALID", "SLURM_NODEID", "SLURM_NTASKS")
 _OPEN_MPI = ("OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_LOCAL_RANK", "OMPI_COMM_WORLD_SIZE")
-_EXPECTS_A_LAUNCHER = regex(
-    r"RANK|WORLD_SIZE|SLURM|OMPI_|PMI_|PBS_|PET_|\beval |(source|\.) +(?!\S*(activate|conda))\S"
-)
 
 
 class Start(NamedTuple):
@@ -78,20 +74,23 @@ def _place(sizes: Sizes, node: int | None, local_rank: int | None) -> _Place:
 
 def _process(start: Start, line: CommandLine, place: _Place) -> Process:
     sizes, local_rank = start.sizes, place.local_rank
-    variables = _typed_variables(start)
+    variables = _tasks_per_node(start) | _typed_variables(start)
     for name, number in {**_from_platform(start, place), **_from_launcher(start, place)}.items():
         if name not in start.command.exported or (start.launch and not start.launch.spans_nodes):
             variables[name] = None if number is None else str(number)
     return Process(
         [*_added_arguments(start.launch, line, local_rank), *line.words],
         variables,
-        frozenset(_may_be_absent(start)) - variables.keys(),
+        frozenset(_may_be_absent(start, line)) - variables.keys(),
         place.rank,
         local_rank,
         place.world_size,
         sizes.visible_gpus,
         hydra_settings=line.settings.values,
         has_peers=(place.world_size or 0) > 1,
+        gets_further_arguments=local_rank_flag(start.launch) is not None,
+        script_path=line.script_path,
+        find=line.find,
     )
 
 
@@ -100,6 +99,15 @@ def _typed_variables(start: Start) -> dict[str, str | None]:
     typed.update(dict.fromkeys(start.job.platform.reserved_variables))
     typed.update(start.command.exported)
     return {name: value if value is not None and value.known else None for name, value in typed.items()}
+
+
+def _tasks_per_node(start: Start) -> dict[str, str | None]:
+    """Slurm writes equal nodes in short, as in `8(x4)`."""
+    nodes, per_node = start.sizes.nodes, start.sizes.per_node
+    if start.launch is None or start.launch.launcher.name != "srun" or not nodes or not per_node:
+        return {}
+    text = f"{per_node}(x{nodes})" if nodes > 1 else str(per_node)
+    return dict.fromkeys(("SLURM_TASKS_PER_NODE", "SLURM_STEP_TASKS_PER_NODE"), text)
 
 
 def _from_platform(start: Start, place: _Place) -> dict[str, int | None]:
@@ -137,13 +145,18 @@ def _from_launcher(start: Start, place: _Place) -> dict[str, int | None]:
     }
 
 
-def _may_be_absent(start: Start) -> list[str]:
+def _may_be_absent(start: Start, line: CommandLine) -> list[str]:
     """The variables that a process lacks unless specc has seen them set."""
     job, launch = start.job, start.launch
-    if job.platform.is_plain_script and launch is None:
-        return _absent_from_plain_script(start)
+    if job.platform.is_plain_script and (launch is None or is_started_by_hand(job)):
+        return _absent_from_plain_script(start, line)
     if start.sizes.per_node is None or start.command.conditional or job.platform.partial_pods:
         return []
+    return [] if tasks_run_unseen_text(start.role) else _absent_from_job(start)
+
+
+def _absent_from_job(start: Start) -> list[str]:
+    job, launch = start.job, start.launch
     # An enroot hook sets PyTorch's variables in some images.
     if slurm_setting(job, launch, "container-image", "container-name", "environment") is not None:
         return []
@@ -155,12 +168,23 @@ def _may_be_absent(start: Start) -> list[str]:
     return [*names, *_MEETING] if sees_all_variables(job, start.role) else names
 
 
-def _absent_from_plain_script(start: Start) -> list[str]:
-    """A script that never speaks of ranks or of a scheduler is taken to be started by hand."""
-    script, behaviour = start.job.script, start.role.behaviour
-    if script is None or start.command.conditional or behaviour.launches or _EXPECTS_A_LAUNCHER.search(script.text):
+def _absent_from_plain_script(start: Start, line: CommandLine) -> list[str]:
+    if start.command.conditional or not is_started_by_hand(start.job):
         return []
-    return ["RANK", "LOCAL_RANK", "WORLD_SIZE"]
+    if start.launch:
+        return _absent_under_launcher(start.launch)
+    # A job script may start this one in each of its tasks, and export the place where they meet.
+    may_be_a_task = line.script is not None and line.script.mentions("SLURM_|OMPI_|PMI_")
+    return ["RANK", "LOCAL_RANK", "WORLD_SIZE"] if may_be_a_task else ["RANK", "LOCAL_RANK", *_MEETING]
+
+
+def _absent_under_launcher(launch: Launch) -> list[str]:
+    """For a plain script, whose caller is taken to set none of these."""
+    if launch.unknown_wrapper or launch.inside:
+        return []
+    if launch.launcher.name == "mpirun":
+        return [*_PER_PROCESS, *_MEETING, *_SLURM]
+    return [*_SLURM, *_OPEN_MPI] if launch.launcher.name == "torchrun" else []
 
 
 def _other_launchers_variables(start: Start) -> list[str]:

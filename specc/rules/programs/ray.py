@@ -1,73 +1,99 @@
-"""The GPUs that Ray Train, verl and vLLM ask of their cluster, against those that the job reserves."""
+"""What Ray Train, Ray Tune, verl and vLLM ask of their cluster, against what the job gives it."""
 
 from collections.abc import Iterator
 from math import prod
 from typing import NamedTuple
 
-from specc.findings.finding import ERROR, Finding, Rule
+from specc.findings.finding import ERROR, WARNING, Finding, Rule
 from specc.findings.wording import counted
 from specc.model.totals import totals_of
 from specc.programs.arguments import Arguments
-from specc.programs.entry.values import text_in
+from specc.programs.entry.trace import Call, Trace
+from specc.programs.entry.values import Function, Items, Known, Record, Value, text_in
 from specc.programs.settings_file import number_in
+from specc.rules.programs.ray_cluster import Capacity, capacity_of
 from specc.rules.programs.run import Run
 from specc.rules.topology.gpus import IDLE_GPUS
-from specc.source.tree import Scalar
+from specc.source.origin import Origin
 
-UNMET_DEMAND = Rule("unmet-demand", ERROR, "The program asks for more GPUs than the job has")
+UNMET_DEMAND = Rule("unmet-demand", ERROR, "The program asks for more GPUs or cores than the job has")
 REFUSED_RAY_INIT = Rule(
     "refused-ray-init", ERROR, "`ray.init` is given resources for a cluster that is already running"
 )
+UNSHARED_STORAGE = Rule("unshared-storage", WARNING, "Ray's workers save checkpoints where its head cannot read them")
 
+_DEFAULT_STORAGE = "/home/ray/ray_results"
 _VLLM_SIZES = ("tensor_parallel_size", "pipeline_parallel_size", "data_parallel_size")
 
 
 class Demand(NamedTuple):
     asker: str
-    at: Scalar
+    at: Origin
     in_all: float
     on_one_node: float  # the most that must be together
-    is_all_it_uses: bool  # no other part of the program takes GPUs
+    is_all_it_uses: bool = False  # no other part of the program takes any
 
 
 def findings(run: Run) -> Iterator[Finding]:
     yield from _refused_init(run)
-    demand = _ray_train(run) or _verl(run.line.settings) or _vllm(run) or _ray_task(run)
-    if (
-        demand is None
-        or run.command.conditional
-        or run.job.elastic
-        or run.job.platform.adds_nodes
-        or _may_reach_other_cluster(run)
-    ):
+    yield from _storage(run)
+    if run.command.conditional:
         return
-    reserved = totals_of(run.job).gpus
-    # A batch queue may hand out whole nodes, with GPUs that the job has not asked for.
-    if reserved is not None and (reserved or not run.job.script):
-        yield from _compare(run, demand, reserved)
+    for resource in ("GPU", "CPU"):
+        demand = _demand(run, resource)
+        capacity = capacity_of(run, resource) if demand else None
+        if demand and capacity and (finding := _unmet(demand, capacity, resource) or _unused(run, demand, capacity)):
+            yield finding
+        elif demand and capacity and resource == "CPU":
+            yield from _no_core_for_trainer(run, demand, capacity)
 
 
-def _compare(run: Run, demand: Demand, reserved: int) -> Iterator[Finding]:
-    largest = max((role.pod.gpus for role in run.job.roles), key=lambda gpus: gpus.value or 0)
-    on_node = largest.value or 0
-    related = [(largest, f"{counted(on_node, 'GPU')} on a node")]
-    if demand.in_all > reserved:
-        message = f"{demand.asker} asks for {demand.in_all:g} GPUs, and the job has {reserved}"
-        yield UNMET_DEMAND.at(demand.at, message, "ask for fewer, or reserve more", related=related)
+def _demand(run: Run, resource: str) -> Demand | None:
+    trace = run.trace
+    if trace and (demand := _ray_train(run, trace, resource) or _trial(run, trace, resource)):
+        return demand
+    if resource == "GPU" and (demand := _verl(run.line.settings) or _openrlhf(run.line.arguments) or _vllm(run)):
+        return demand
+    return (_ray_task(trace, resource) or _trial_without_gpu(run, trace, resource)) if trace else None
+
+
+def _unmet(demand: Demand, capacity: Capacity, resource: str) -> Finding | None:
+    on_node = capacity.largest_node.value or 0
+    if demand.in_all > capacity.in_all:
+        message = f"{demand.asker} asks for {demand.in_all:g} {resource}s, and the job has {capacity.in_all}"
+        advice = "ask for fewer, or reserve more"
     elif demand.on_one_node > on_node:
-        message = f"{demand.asker} asks for {demand.on_one_node:g} GPUs on one node, and none has more than {on_node}"
-        yield UNMET_DEMAND.at(demand.at, message, "ask for fewer on each, or reserve larger nodes", related=related)
-    elif demand.in_all <= reserved - 1 and demand.is_all_it_uses and _is_only_work(run):
-        message = f"{demand.asker} uses {demand.in_all:g} of the job's {reserved} GPUs"
-        yield IDLE_GPUS.at(demand.at, message, "use them all, or reserve fewer", related=related)
+        wanted = f"{demand.on_one_node:g} {resource}s on one node"
+        message = f"{demand.asker} asks for {wanted}, and none has more than {on_node}"
+        advice = "ask for fewer on each, or reserve larger nodes"
+    else:
+        return None
+    # A plain script may start only the first node of several.
+    if not capacity.is_certain and demand.on_one_node <= on_node and demand.asker in ("verl", "OpenRLHF"):
+        return None
+    related = [(capacity.largest_node, f"{counted(on_node, resource)} on a node")]
+    return UNMET_DEMAND.at(
+        demand.at, message, advice, related=related, severity=None if capacity.is_certain else WARNING
+    )
 
 
-def _may_reach_other_cluster(run: Run) -> bool:
-    """One pod or container may be only the driver, or one node of several."""
-    is_whole = run.job.platform.roles or run.job.platform.transport or run.job.platform.framework == "ray"
-    spans_nodes = run.variable("RAY_ADDRESS") is not None or any("ray" in word for word in run.line.words)
-    has_ray_command = any(each.command.program == "ray" for each in run.role.behaviour.programs)
-    return not is_whole and (spans_nodes or has_ray_command or not run.gpus.value)
+def _unused(run: Run, demand: Demand, capacity: Capacity) -> Finding | None:
+    if not demand.is_all_it_uses or demand.in_all > capacity.in_all - 1 or not capacity.is_certain:
+        return None
+    if not _is_only_work(run):
+        return None
+    message = f"{demand.asker} uses {demand.in_all:g} of the job's {capacity.in_all} GPUs"
+    related = [(capacity.largest_node, f"{counted(capacity.largest_node.value or 0, 'GPU')} on a node")]
+    return IDLE_GPUS.at(demand.at, message, "use them all, or reserve fewer", related=related)
+
+
+def _no_core_for_trainer(run: Run, demand: Demand, capacity: Capacity) -> Iterator[Finding]:
+    call = run.trace.first_certain(("ray",), "ScalingConfig") if run.trace else None
+    if call and call.omits("trainer_resources") and demand.in_all == capacity.in_all:
+        message = f"the workers take all {capacity.in_all} CPUs, and leave none for the trainer or for Ray Data"
+        advice = "leave one free: unless Ray Train V2 is switched on, the run then waits for ever"
+        related = [(capacity.largest_node, "the CPUs")]
+        yield UNMET_DEMAND.at(demand.at, message, advice, related=related, severity=WARNING)
 
 
 def _is_only_work(run: Run) -> bool:
@@ -76,35 +102,78 @@ def _is_only_work(run: Run) -> bool:
     return is_single and all(each.command is run.command for each in programs)
 
 
-def _ray_train(run: Run) -> Demand | None:
-    call = run.trace.first_certain(("ray",), "ScalingConfig") if run.trace else None
+def _ray_train(run: Run, trace: Trace, resource: str) -> Demand | None:
+    call = trace.first_certain(("ray",), "ScalingConfig")
     if call is None or run.line.script is None or call.positional:
         return None
     settings = call.settings
-    workers, each = settings.number_or("num_workers", 1), _gpus_of_worker(settings)
+    workers, each = settings.number_or("num_workers", 1), _share_of_worker(settings, resource)
     if workers is None or each is None:
         return None
-    is_alone = not run.line.script.mentions(r"\btune\b|Tuner|num_gpus|vllm")
+    is_alone = resource == "GPU" and not run.line.script.mentions(r"\btune\b|Tuner|num_gpus|vllm")
     at = settings.value("num_workers" if each else "use_gpu", "num_workers") or run.line.entry
-    return Demand("Ray Train", at, workers * each, each, is_alone)
+    return Demand("Ray Train", at.at, workers * each, each, is_alone)
 
 
-def _gpus_of_worker(settings: Arguments) -> float | None:
+def _share_of_worker(settings: Arguments, resource: str) -> float | None:
     if not settings.lacks("use_tpu") or not all(value.known for value in settings.values.values()):
         return None
-    if stated := settings.value("resources_per_worker.GPU"):
+    if stated := settings.value(f"resources_per_worker.{resource}"):
         return number_in(stated)
-    return 1 if settings.switch("use_gpu") else 0
+    by_default = "GPU" if settings.switch("use_gpu") else "CPU"
+    return 1 if resource == by_default else 0
 
 
-def _ray_task(run: Run) -> Demand | None:
-    """The task or actor that needs most GPUs, all of which must be on one node."""
-    calls = run.trace.called("remote") if run.trace else []
-    stated = [value for call in calls if call.package == "ray" and (value := call.settings.value("num_gpus"))]
+def _trial(run: Run, trace: Trace, resource: str) -> Demand | None:
+    """A trial or a placement group gets all of its bundles at once, or none."""
+    for call in trace.calls:
+        bundles = _bundles_of(call) if call.certain and call.package == "ray" else ()
+        amounts = [_amount_in(bundle, resource) for bundle in bundles]
+        known = [amount for amount in amounts if amount is not None]
+        if known and len(known) == len(amounts):
+            asker = "this placement group" if call.function == "placement_group" else "one trial"
+            is_all_it_uses = resource == "GPU" and not any(known) and not _may_use_gpus_elsewhere(run)
+            return Demand(asker, call.at, sum(known), max(known), is_all_it_uses)
+    return None
+
+
+def _may_use_gpus_elsewhere(run: Run) -> bool:
+    script = run.line.script
+    return script is None or script.mentions(r"""(?i)["']gpu["']|use_gpu|\.(remote|options)\(|Trainer|CUDA_VISIBLE""")
+
+
+def _trial_without_gpu(run: Run, trace: Trace, resource: str) -> Demand | None:
+    """Ray hides all GPUs from a trial that asks for none."""
+    call = next((each for each in trace.calls if each.name in ("ray.tune.Tuner", "ray.tune.run")), None)
+    if resource != "GPU" or call is None or not isinstance(call.argument("trainable", 0), Function):
+        return None
+    may_ask = not call.complete or run.line.script is None or run.line.script.mentions("(?i)gpu|resources|Trainer")
+    return None if may_ask else Demand("Ray Tune", call.at, 0, 0, is_all_it_uses=True)
+
+
+def _bundles_of(call: Call) -> tuple[Value, ...]:
+    if call.function in ("PlacementGroupFactory", "placement_group"):
+        bundles = call.argument("bundles", 0)
+        return bundles.values if isinstance(bundles, Items) else ()
+    given = call.argument("resources", 1) if call.function == "with_resources" else call.argument("resources_per_trial")
+    return (given,) if isinstance(given, Record) else ()
+
+
+def _amount_in(bundle: Value, resource: str) -> float | None:
+    if not isinstance(bundle, Record) or not bundle.complete:
+        return None
+    amount = bundle.entries.get(resource, bundle.entries.get(resource.lower(), Known(0, bundle.at)))
+    return amount.value if isinstance(amount, Known) and isinstance(amount.value, int | float) else None
+
+
+def _ray_task(trace: Trace, resource: str) -> Demand | None:
+    """The task or actor that needs most, all of which must be on one node."""
+    calls = [call for call in trace.called("remote") if call.package == "ray"]
+    stated = [value for call in calls if (value := call.settings.value(f"num_{resource.lower()}s"))]
     if not stated:
         return None
     largest = max(stated, key=lambda value: number_in(value) or 0)
-    return Demand("this task", largest, number_in(largest) or 0, number_in(largest) or 0, is_all_it_uses=False)
+    return Demand("this task", largest.at, number_in(largest) or 0, number_in(largest) or 0)
 
 
 def _refused_init(run: Run) -> Iterator[Finding]:
@@ -120,6 +189,36 @@ def _refused_init(run: Run) -> Iterator[Finding]:
         yield REFUSED_RAY_INIT.at(stated, message, "remove it: each node states its own when it starts")
 
 
+def _storage(run: Run) -> Iterator[Finding]:
+    """Pods share no disk, unless they mount one."""
+    script, trace, job = run.line.script, run.trace, run.job
+    if script is None or trace is None or not job.documents or (totals_of(job).replicas or 0) < 2:
+        return
+    call, path = trace.first_certain(("ray",), "ScalingConfig"), _storage_path(trace)
+    saves = script.mentions(r"checkpoint *=|ReportCallback") and not script.mentions("storage_filesystem|RAY_STORAGE")
+    if call and saves and path and not _is_mounted(run, path):
+        message = f"checkpoints go to `{path}`, which each pod has for itself, so Ray Train stops at the first one"
+        advice = "set `storage_path` in a `RunConfig` to a shared volume or a bucket"
+        yield UNSHARED_STORAGE.at(call.at, message, advice)
+
+
+def _is_mounted(run: Run, path: str) -> bool:
+    mounts = [mount for role in run.job.roles for mount in role.pod.main.mounts if not mount.volume.has("emptyDir")]
+    return any(path.startswith(mount.path) or "ray_results" in mount.path for mount in mounts)
+
+
+def _storage_path(trace: Trace) -> str | None:
+    """None unless it is known, and a folder."""
+    configs = trace.called("RunConfig")
+    if not configs:
+        trainers = [call for call in trace.calls if call.function.endswith("Trainer")]
+        return _DEFAULT_STORAGE if all(call.omits("run_config") for call in trainers) else None
+    if configs[0].omits("storage_path", 1) and configs[0].omits("local_dir"):
+        return _DEFAULT_STORAGE
+    path = text_in(configs[0].argument("storage_path", 1)) or ""
+    return path if path.startswith("/") else None
+
+
 def _verl(settings: Arguments) -> Demand | None:
     per_node, nodes = settings.number("trainer.n_gpus_per_node"), settings.number("trainer.nnodes")
     if not per_node or not nodes:
@@ -127,12 +226,23 @@ def _verl(settings: Arguments) -> Demand | None:
     # Rollouts and reward models may have nodes of their own.
     is_alone = sum(name.endswith(("nnodes", "n_gpus_per_node")) for name in settings.values) == 2
     at = settings.values["trainer.nnodes" if nodes > 1 else "trainer.n_gpus_per_node"]
-    return Demand("verl", at, per_node * nodes, per_node, is_alone and settings.complete)
+    return Demand("verl", at.at, per_node * nodes, per_node, is_alone and settings.complete)
+
+
+def _openrlhf(given: Arguments) -> Demand | None:
+    """The least that it needs: its actor, and its vLLM engines unless they share the actor's GPUs."""
+    per_node, nodes = given.number("actor_num_gpus_per_node"), given.number("actor_num_nodes")
+    if not per_node or not nodes:
+        return None
+    engines = (given.number("vllm_num_engines") or 0) * (given.number("vllm_tensor_parallel_size") or 1)
+    in_all = per_node * nodes + (engines if given.lacks("colocate_all_models") else 0)
+    return Demand("OpenRLHF", given.values["actor_num_gpus_per_node"].at, in_all, 1)
 
 
 def _vllm(run: Run) -> Demand | None:
     call = run.trace.first_certain(("vllm",), "LLM") if run.trace else None
-    is_server = run.line.name.startswith("vllm") and run.line.words[:1] != ("bench",)
+    subcommand = run.line.words[:1]
+    is_server = subcommand == ("vllm-serve",) or (run.line.name.startswith("vllm") and subcommand != ("bench",))
     if call is None and not is_server:
         return None
     settings = call.settings if call else run.line.settings
@@ -140,4 +250,4 @@ def _vllm(run: Run) -> Demand | None:
     if stated is None:
         return None
     sizes = [settings.number_or(name, 1) for name in _VLLM_SIZES]
-    return Demand("vLLM", stated, prod(size or 1 for size in sizes), 1, is_server and None not in sizes)
+    return Demand("vLLM", stated.at, prod(size or 1 for size in sizes), 1, is_server and None not in sizes)

@@ -25,6 +25,7 @@ _TRAINING_COMMANDS = (
     "fairseq-train",
     "litgpt",
     "llamafactory-cli",
+    "megatron",
     "swift",
     "trl",
     "tune",
@@ -48,17 +49,11 @@ class Run:
         self.command = program.command
         self.launch = program.launch  # the innermost launcher
         self.container = program.container
+        self.machine = program.host  # that `ssh` starts it on
+        self.is_submitted = program.is_submitted
         self.starting_word = program.starting_word
-        self.line = CommandLine(program, self.find)
-
-    def find(self, name: Scalar) -> Scalar | None:
-        return self.command.find_file(self._files, name)
-
-    @cached_property
-    def _files(self) -> JobFiles:
-        # With the job's own objects at hand, this also works for a manifest from standard input.
-        container = self.role.pod.main
-        return files_of(container, self.context.neighbours) if container.document else self.role.behaviour.files
+        self.line = CommandLine(program, _files_of(role, context))
+        self.find = self.line.find
 
     def launched_by(self, *names: str) -> Launch | None:
         return self.launch if self.launch and self.launch.launcher.name in names else None
@@ -86,6 +81,12 @@ class Run:
         """Of one node."""
         return self.host.pod.gpus
 
+    @property
+    def offered_gpus(self) -> Count:
+        """Those of one node that the job means it to use. A plain script can only say that with a list of them."""
+        listed = self.known_variable("CUDA_VISIBLE_DEVICES") if self.job.platform.is_plain_script else None
+        return Count(self.sizes.visible_gpus, listed.at) if listed else self.gpus
+
     @cached_property
     def sizes(self) -> Sizes:
         return sizes_of(self.job, self.host, self.command, self.launch)
@@ -95,11 +96,21 @@ class Run:
         return product(self.sizes.nodes, self.sizes.per_node)
 
     @cached_property
+    def group_size(self) -> int | None:
+        """The processes that train together, with those that the script starts by itself."""
+        from specc.programs.entry.values import integer_in
+
+        group = self.trace.group if self.trace else None
+        return (integer_in(group.size) if group else None) or self.world_size
+
+    @cached_property
     def has_node_to_itself(self) -> bool:
         """Whether no other command may use the GPUs that this one leaves."""
+        if self.launch and self.launch.joins_other_job:
+            return False
         command = self.command
-        others = [each for each in self.role.behaviour.programs if is_training(each) and each.command is not command]
-        return not (others or command.background or command.conditional)
+        has_others = any(is_training(each) and each.command is not command for each in self.role.behaviour.programs)
+        return not (has_others or command.background or command.conditional)
 
     @cached_property
     def traces(self) -> Traces | None:
@@ -111,7 +122,9 @@ class Run:
 
         start = Start(self.job, self.role, self.command, self.launch, self.sizes)
         first, last = first_and_last_process(start, self.line)
-        return Traces(trace_of(script, first), trace_of(script, last))
+        of_first = trace_of(script, first)
+        is_only_process = first == last._replace(is_last=False) and not of_first.starts_processes
+        return Traces(of_first, of_first if is_only_process else trace_of(script, last))
 
     @property
     def traces_of_first_two(self) -> Traces | None:
@@ -131,6 +144,12 @@ class Run:
     @property
     def trace(self) -> "Trace | None":
         return self.traces.first if self.traces else None
+
+
+def _files_of(role: Role, context: Context) -> JobFiles:
+    # With the job's own objects at hand, this also works for a manifest from standard input.
+    container = role.pod.main
+    return files_of(container, context.neighbours) if container.document else role.behaviour.files
 
 
 def is_training(program: Program) -> bool:

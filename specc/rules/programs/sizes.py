@@ -3,11 +3,12 @@
 from typing import NamedTuple
 
 from specc.launchers.environment import launcher_setting, variable
-from specc.model.counts import Count, count_of, value_of
+from specc.model.counts import Count, count_of, total, value_of
 from specc.model.launch import Launch
 from specc.model.options import Options
 from specc.model.totals import launched_per_node, ranks, training_nodes
 from specc.model.workload import Role, Workload
+from specc.rules.programs.variables import is_started_by_hand, tasks_run_unseen_text
 from specc.shell.commands import Command
 from specc.source.patterns import regex
 from specc.source.tree import Scalar
@@ -31,23 +32,34 @@ def sizes_of(job: Workload, host: Role, command: Command, launch: Launch | None)
         nodes, per_node = _copies_without_launcher(job, host), 1 if _sees_how_it_starts(job, host) else None
     elif launch.spans_nodes:
         nodes, per_node = _spread(job, host, launch)
+        if per_node == 1 and host.pod.gpus.value != 1 and command.program.endswith(".sh"):
+            per_node = None  # a script that specc cannot read may start a process for each GPU
     else:
         nodes, per_node = _nodes_of_line(job, host, launch), _processes_of_line(job, host, command, launch)
     if command.conditional and launch is None:
         nodes = None
+    return Sizes(nodes, per_node, *_gpus_in_sight(job, host, command, launch))
+
+
+def _gpus_in_sight(
+    job: Workload, host: Role, command: Command, launch: Launch | None
+) -> tuple[int | None, Scalar | None]:
+    """How many GPUs each process sees, and what hides the node's others from it."""
     binding = _binding(job, launch)
     if binding is not None:
-        return Sizes(nodes, per_node, binding.value, _binding_flag(job, launch))
+        return binding.value, _binding_flag(job, launch)
     chosen = variable(job, host, command.exported, "CUDA_VISIBLE_DEVICES")
     if chosen is not None and _OWN_NUMBER.fullmatch(chosen):
-        return Sizes(nodes, per_node, 1, chosen)
-    return Sizes(nodes, per_node, _visible_gpus(job, host, command))
+        return 1, chosen
+    if launch and launch.spans_nodes and tasks_run_unseen_text(host):
+        return None, None
+    return _visible_gpus(job, host, command), None
 
 
 def _sees_how_it_starts(job: Workload, role: Role) -> bool:
     """An image's entrypoint may hand its arguments to a launcher, and so may whoever calls a plain script."""
     if job.script and not job.platform.script_stays_outside:
-        return job.platform.transport is not None
+        return job.platform.transport is not None or is_started_by_hand(job)
     return bool(role.pod.main.command)
 
 
@@ -64,9 +76,22 @@ def _spread(job: Workload, host: Role, launch: Launch) -> tuple[int | None, int 
     in_all, per_node = ranks(job, launch), launched_per_node(job, host, launch).value
     if launch.inside or launch.unknown_wrapper or not in_all:
         return None, None
+    if job.platform.is_plain_script and not launch.per_node and (hosts := _hosts_filled(job, launch, in_all)):
+        return hosts, in_all // hosts
     if launch.nodes and launch.nodes.value and in_all % launch.nodes.value == 0:
         return launch.nodes.value, in_all // launch.nodes.value
     return (in_all // per_node, per_node) if per_node and in_all % per_node == 0 else (None, None)
+
+
+def _hosts_filled(job: Workload, launch: Launch, in_all: int) -> int | None:
+    """The machines of a line that no scheduler gives any, if it puts the same number of ranks on each."""
+    if not launch.options.complete or not is_started_by_hand(job):
+        return None
+    if not launch.hosts:
+        return None if launch.options.last("hostfile", "host-discovery-script", "rankfile", "app") else 1
+    slots = {str(host): value_of(count) for host, count in launch.hosts if host.known}
+    is_even = len(slots) == len(launch.hosts) and len(set(slots.values())) == 1
+    return len(slots) if is_even and total(slots.values()) == in_all else None
 
 
 def _nodes_of_line(job: Workload, host: Role, launch: Launch) -> int | None:

@@ -1,19 +1,21 @@
 """The checks that Hugging Face's `TrainingArguments` and `Trainer` make before they train."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from specc.findings.finding import ERROR, Finding, Rule
+from specc.findings.finding import ERROR, WARNING, Finding, Rule
 from specc.findings.wording import suggestion
 from specc.programs.arguments import Arguments
-from specc.programs.entry.values import Known, text_in
 from specc.programs.settings_file import number_in
-from specc.programs.trainer_arguments import PACKAGES, trainer_arguments
-from specc.rules.programs.engines import zero_stage_of
+from specc.programs.trainer_arguments import trainer_arguments
+from specc.rules.programs.engines import accelerate_of, zero_stage_of
 from specc.rules.programs.run import Run
-from specc.source.tree import Scalar, scalar
+from specc.source.tree import Scalar
+
+if TYPE_CHECKING:
+    from specc.programs.entry.trace import Trace
 
 REFUSED_TRAINER_ARGUMENT = Rule("refused-trainer-argument", ERROR, "Hugging Face's Trainer stops on its arguments")
-MODEL_ON_ALL_GPUS = Rule("model-on-all-gpus", ERROR, "Each of several ranks spreads the model over all GPUs")
 
 _STRATEGIES = {
     "eval_strategy": ("no", "steps", "epoch"),
@@ -25,7 +27,6 @@ _BEFORE_AMPERE = ("V100", "T4", "P100", "P40", "K80", "2080", "1080")
 
 
 def findings(run: Run) -> Iterator[Finding]:
-    yield from _device_map(run)
     given = trainer_arguments(run.line, run.trace)
     if given is None:
         return
@@ -34,6 +35,8 @@ def findings(run: Run) -> Iterator[Finding]:
     yield from _best_model(given)
     yield from _loader(given)
     yield from _sharding(run, given)
+    if run.trace and _trains_with_plain_ddp(run, given):
+        yield from _checkpointing(run, run.trace, given)
 
 
 def _refuse(value: Scalar, message: str, advice: str, other: Scalar | None = None) -> Finding:
@@ -46,10 +49,14 @@ def _precision(run: Run, given: Arguments) -> Iterator[Finding]:
             message = f"the Trainer takes only one of `{half}` and `{brain}`"
             yield _refuse(given.values[brain], message, "remove one", given.values[half])
     model = run.host.pod.gpu_model
-    if model and any(old in model.upper() for old in _BEFORE_AMPERE) and (switch := given.switch("tf32")):
-        yield _refuse(
-            switch, f"`tf32` needs an Ampere or newer GPU, and the job asks for `{model}`", "remove it", model
-        )
+    if not model or not any(old in model.upper() for old in _BEFORE_AMPERE):
+        return
+    if switch := given.switch("tf32"):
+        message = f"`tf32` needs an Ampere or newer GPU, and the job asks for `{model}`"
+        yield _refuse(switch, message, "remove it", model)
+    if switch := given.switch("bf16"):
+        message = f"`{model}` has no `bf16`, so PyTorch emulates it many times slower, or in older releases stops"
+        yield _refuse(switch, message, "use `fp16`", model)._replace(severity=WARNING)
 
 
 def _strategies(given: Arguments) -> Iterator[Finding]:
@@ -115,6 +122,26 @@ def _sharding(run: Run, given: Arguments) -> Iterator[Finding]:
         yield _refuse(search, "`auto_find_batch_size` does not work with ZeRO stage 3", "set the batch size yourself")
 
 
+def _trains_with_plain_ddp(run: Run, given: Arguments) -> bool:
+    settings = accelerate_of(run)
+    if settings is not None and settings.mode != "MULTI_GPU":
+        return False
+    return (run.world_size or 0) > 1 and given.value("fsdp", "deepspeed") is None and run.line.settings.complete
+
+
+def _checkpointing(run: Run, trace: "Trace", given: Arguments) -> Iterator[Finding]:
+    """The Trainer has DDP look for unused parameters in any model that PEFT has wrapped, unless it is told not to."""
+    switch, script = given.switch("gradient_checkpointing"), run.line.script
+    if switch is None or script is None or script.mentions("use_reentrant|static_graph"):
+        return
+    if any(name.startswith("gradient_checkpointing_kwargs") for name in given.values):
+        return
+    is_wrapped = trace.first_certain(("peft",), "get_peft_model") and not script.mentions("find_unused|trl")
+    if given.switch("ddp_find_unused_parameters") or (is_wrapped and given.value("ddp_find_unused_parameters") is None):
+        message = "DDP looks for unused parameters here, which fails with the checkpointing of Transformers 4"
+        yield _refuse(switch, message, "set `ddp_find_unused_parameters` to false")._replace(severity=WARNING)
+
+
 def _has_no_launcher(run: Run) -> bool:
     trace = run.trace
     return trace is not None and "LOCAL_RANK" in trace.absent_variables and not trace.written_variables
@@ -123,35 +150,3 @@ def _has_no_launcher(run: Run) -> bool:
 def _typed(given: Arguments, name: str) -> Scalar | None:
     value = given.value(name)
     return value if value and value.known and value.lower() not in ("false", "none", "[]") else None
-
-
-def _device_map(run: Run) -> Iterator[Finding]:
-    spread = _spread_model(run)
-    if spread is None:
-        return
-    if zero_stage_of(run) == 3:
-        message = "ZeRO stage 3 shards the model by itself, and `from_pretrained` then refuses a `device_map`"
-        yield MODEL_ON_ALL_GPUS.at(spread, message, "remove `device_map`")
-    elif run.launch and (run.sizes.per_node or 0) > 1 and run.sizes.visible_gpus != 1 and not run.launch.spans_nodes:
-        message = (
-            f"each of a node's {run.sizes.per_node} ranks spreads the model over all GPUs, which cannot be trained"
-        )
-        advice = "remove `device_map`, or start one process"
-        yield MODEL_ON_ALL_GPUS.at(spread, message, advice, related=[(run.launch.word, "starts them")])
-
-
-def _spread_model(run: Run) -> Scalar | None:
-    """The `device_map` of a script that loads a model in this way and trains."""
-    trace = run.trace
-    if trace is None or not any(call.function in ("train", "prepare") for call in trace.calls):
-        return None
-    for call in trace.called("from_pretrained"):
-        value = call.keywords.get("device_map")
-        if (
-            call.certain
-            and call.package in PACKAGES
-            and isinstance(value, Known)
-            and text_in(value) in ("auto", "balanced")
-        ):
-            return scalar(value.value, value.at)
-    return None

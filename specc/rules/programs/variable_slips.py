@@ -7,7 +7,9 @@ from functools import lru_cache
 from specc.findings.finding import WARNING, Finding, Rule
 from specc.findings.wording import near_misses
 from specc.rules.commands.settings import UNUSABLE_SETTING
+from specc.rules.job_text import without_comments
 from specc.rules.programs.run import Run
+from specc.shell.history import names_passing
 from specc.source.origin import locate
 from specc.source.tree import Scalar
 
@@ -22,6 +24,8 @@ _WELL_KNOWN = (
 )
 # These look like slips for the above, and are read by other programs.
 _REAL = frozenset({"NCCL_PXN_DISABLE", "NCCL_NVB_DISABLE", "NCCL_RMA_DISABLE", "RCCL_SOCKET_IFNAME", "MASTER_PORTS"})
+# Most jobs have some of these, and none is near a well-known name.
+_REAL_FAMILIES = ("NCCL_DEBUG", "OMPI_MCA_", "OMPI_ALLOW_")
 _OTHER_NAMES = {"NCCL_IFNAME": "NCCL_SOCKET_IFNAME", "NCCL_SOCKET_INTERFACE": "NCCL_SOCKET_IFNAME"}
 # For each variable: the values that its reader cannot use, what then completes its name, and the advice.
 _UNUSABLE = (
@@ -49,10 +53,12 @@ def findings(run: Run) -> Iterator[Finding]:
 
 
 def _names(run: Run) -> Iterator[Finding]:
-    typed = {name: entry.name for name, entry in run.role.pod.main.env.items()} | dict(run.command.exported)
-    for name, value in typed.items():
-        meant = _meant(str(name))
-        if meant and meant not in typed and not _is_read(run, name):
+    env, exported = run.role.pod.main.env, run.command.exported
+    doubtful = {name: entry.name for name, entry in env.items() if _meant(name)}
+    doubtful |= {name: exported[name] for name in names_passing(exported, _meant)}
+    for name, value in doubtful.items():
+        meant = _meant(name)
+        if meant and meant not in env and meant not in exported and not _is_read(run, name):
             place = name if isinstance(name, Scalar) else value
             yield MISSPELT_VARIABLE.at(place, f"nothing reads `{name}`", f"did you mean `{meant}`?")
 
@@ -70,7 +76,9 @@ def _values(run: Run) -> Iterator[Finding]:
 
 @lru_cache(maxsize=1024)
 def _meant(name: str) -> str | None:
-    if name in _WELL_KNOWN or name in _REAL or not name.upper().startswith(("NC", "GL", "FI", "CU", "OM", "MA", "PYT")):
+    if name in _WELL_KNOWN or name in _REAL or name.startswith(_REAL_FAMILIES):
+        return None
+    if not name.upper().startswith(("NC", "GL", "FI", "CU", "OM", "MA", "PYT")):
         return None
     candidates = [each for each in _WELL_KNOWN if each[:2] == name[:2].upper()]
     misses = ["MASTER_ADDR"] if name == "MASTER_ADDRESS" else near_misses(name, candidates, cutoff=0.92)
@@ -80,7 +88,7 @@ def _meant(name: str) -> str | None:
 def _is_read(run: Run, name: str) -> bool:
     """Whether the job or its script uses the name in any other place than where it is set."""
     script = run.line.script
-    is_expanded = run.role.behaviour.mentions(name) or f"$({name})" in locate(run.job).source.text
+    is_expanded = run.role.behaviour.mentions(name) or f"$({name})" in without_comments(locate(run.job).source.text)
     # Any program may have a name of its own for the first node.
     may_be_own = name.upper().startswith("MASTER") and script is None
     return is_expanded or may_be_own or (script is not None and name in script.text)

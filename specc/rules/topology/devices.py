@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from specc.findings.finding import ERROR, NOTE, WARNING, Finding, Rule
+from specc.findings.finding import ERROR, NOTE, WARNING, Finding, Rule, Severity
 from specc.findings.wording import counted
 from specc.frameworks import habits_of
 from specc.launchers.environment import typed_values
@@ -13,7 +13,8 @@ from specc.model.platform import Transport
 from specc.model.totals import main_launch, processes_per_node, totals_of
 from specc.model.workload import Role, Workload, is_gpu
 from specc.rules.base import Context, check
-from specc.rules.topology.gpus import DEVICE_LISTS, GPU_COUNTS, IDLE_GPUS, RANKS_EXCEED_GPUS
+from specc.rules.topology.gpus import DEVICE_LISTS, GPU_COUNTS, IDLE_GPUS, RANKS_EXCEED_GPUS, severity_of_needing
+from specc.source.origin import locate
 from specc.source.patterns import regex
 from specc.source.tree import Scalar, scalar
 
@@ -76,11 +77,18 @@ def _other_role_has_gpus(job: Workload, role: Role) -> Finding | None:
 def may_see_host_gpus(job: Workload, role: Role) -> bool:
     main, template = role.pod.main, role.pod.template
     if template is None:
-        return (job.queue is not None and not _queue_withholds_gpus(job, role)) or "NVIDIA_VISIBLE_DEVICES" in main.env
+        return (
+            _chooses_its_nodes(job) and not _queue_withholds_gpus(job, role)
+        ) or "NVIDIA_VISIBLE_DEVICES" in main.env
     pod, privileged = template.map("spec"), (main.document or template).map("securityContext").flag("privileged")
     mounted = any("nvidia" in mount.path for mount in main.mounts)
     annotated = any("gpu" in key.lower() for key in template.map("metadata", "annotations"))
     return privileged or mounted or annotated or pod.has("runtimeClassName") or "NVIDIA_VISIBLE_DEVICES" in main.env
+
+
+def _chooses_its_nodes(job: Workload) -> bool:
+    """By a queue, or by a feature of the nodes, as in Slurm's `--constraint=gpu`."""
+    return job.queue is not None or (job.script is not None and job.script.options.last("constraint") is not None)
 
 
 def _queue_withholds_gpus(job: Workload, role: Role) -> bool:
@@ -156,7 +164,9 @@ def device_ids(job: Workload, context: Context) -> Iterator[Finding]:
         for commanding in _commanding(job, role):
             visible = [ids for ids in _visible_devices(job, commanding) if ID_LIST.fullmatch(ids)]
             listed = list(_device_lists(commanding.behaviour))
-            for ids in (*visible, *listed):
+            # A loop may name many devices in one place. The highest stands for them all.
+            by_place = {locate(ids): ids for ids in sorted((*visible, *listed), key=_highest)}
+            for ids in by_place.values():
                 if (highest := _highest(ids)) >= gpus.value:
                     yield UNGRANTED_DEVICE.at(
                         ids,
@@ -164,10 +174,18 @@ def device_ids(job: Workload, context: Context) -> Iterator[Finding]:
                         f"write `{','.join(map(str, range(min(gpus.value, 16))))}`",
                         spec_help="write `${{ gpu_ids }}`, which follows `resources.gpu`",
                         related=granted,
+                        severity=_severity_of_list(job, ids, gpus.value, is_variable=ids in visible),
                     )
             yield from _device_counts(job, commanding.behaviour, gpus)
             if (visible or listed) and sum(map(_is_training, commanding.behaviour.programs)) == 1:
                 yield from _fewer_devices(job, role, visible, listed)
+
+
+def _severity_of_list(job: Workload, ids: str, gpus: int, is_variable: bool) -> Severity:
+    """CUDA reads its variable up to the first number that it does not know, and goes on with those before it."""
+    if is_variable and int(ids.split(",")[0]) < gpus:
+        return WARNING
+    return severity_of_needing(job, _highest(ids) + 1)
 
 
 def _highest(ids: str) -> int:
@@ -206,6 +224,7 @@ def _device_counts(job: Workload, behaviour: Behaviour, gpus: Count) -> Iterator
                 f"write {gpus.value}, or ask for more",
                 spec_help="write `${{ gpus_per_node }}`, which follows `resources.gpu`",
                 related=[(gpus, counted(gpus.value or 0, "GPU"))],
+                severity=severity_of_needing(job, asked),
             )
 
 
@@ -222,7 +241,15 @@ def _fewer_devices(job: Workload, role: Role, visible: list[Scalar], listed: lis
         yield RANKS_EXCEED_GPUS.at(ids, message, "remove `CUDA_VISIBLE_DEVICES`", related=related)
     elif named < gpus and _highest(ids) < gpus:
         message = f"this names {named} of a node's {gpus} GPUs, and leaves the others idle"
-        yield IDLE_GPUS.at(ids, message, f"name them all, or ask for {named}", related=related)
+        severity = NOTE if named == 1 and _is_lone_process_on_whole_node(job, role) else None
+        yield IDLE_GPUS.at(ids, message, f"name them all, or ask for {named}", related=related, severity=severity)
+
+
+def _is_lone_process_on_whole_node(job: Workload, role: Role) -> bool:
+    """Many sites hand out only whole nodes. A job that needs one GPU there has no way to ask for less."""
+    if job.script is None or job.platform.transport is not Transport.SCHEDULER or role.behaviour.launches:
+        return False
+    return not asks_for_part_of_node(job, role)
 
 
 def _list_in_effect(visible: list[Scalar], listed: list[Scalar], ranks: int) -> Scalar | None:

@@ -19,7 +19,7 @@ ELASTIC_BOUNDS = Rule("elastic-bounds", ERROR, "An elastic job's size is outside
 def elastic_launchers(job: Workload, context: Context) -> Iterator[Finding]:
     for _, launch in job.launches():
         bounds = launch.options.value("nnodes") if launch.launcher is TORCHRUN else None
-        if bounds and bounds.count(":") == 1:
+        if bounds and len(bounds.parts(":")) == 2:
             fewest, most = map(count_of, bounds.parts(":"))
             yield from check_bounds(fewest, most, None, "node")
         elif launch.launcher is HOROVODRUN and launch.ranks:
@@ -32,7 +32,7 @@ def _check_horovod(job: Workload, launch: Launch, start: Count) -> Iterator[Find
     most = count_of(greatest) if greatest else Count(None, start.at)
     findings = list(check_bounds(fewest, most, start, "rank"))
     yield from findings
-    discovers = (launch.options.value("host-discovery-script") or "").startswith("/etc/mpi/")
+    discovers = job.platform.is_beside_hostfile(launch.options.value("host-discovery-script") or "")
     offered = slots(job) if discovers and not launch.options.last("slots") and job.trainers else None
     if not findings and offered is not None and start.value and start.value > offered:
         message = f"`{launch.word}` waits for {start.value} slots before it starts, and the job has {offered}"

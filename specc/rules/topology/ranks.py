@@ -11,6 +11,7 @@ from specc.model.counts import total, value_of
 from specc.model.launch import Launch
 from specc.model.platform import Duty, Transport
 from specc.model.totals import (
+    asks_for_nodes_alone,
     inner_launch,
     is_chore,
     main_launch,
@@ -44,7 +45,7 @@ def ranks_against_slots(job: Workload, context: Context) -> Iterator[Finding]:
     if job.platform.transport is None or available is None or not job.trainers:
         return
     for launch in spanning_launches(job):
-        if not picks_own_hosts(launch) and not stays_local(launch):
+        if not picks_own_hosts(job, launch) and not stays_local(launch):
             for finding in _check_slots(job, launch, available):
                 yield unless_sized_at_submission(job, context, finding)
 
@@ -68,6 +69,7 @@ def _check_slots(job: Workload, launch: Launch, available: int) -> Iterator[Find
             f"ask for {available}, or add nodes or slots",
             spec_help=_FOLLOW_THE_SPEC,
             related=_sources_of_slots(job),
+            severity=WARNING if asks_for_nodes_alone(job) else None,
         )
     elif finding := _beyond_a_node(job, launch, wanted):
         yield finding
@@ -197,7 +199,7 @@ def launcher_is_there(job: Workload, context: Context) -> Iterator[Finding]:
         if len(commands) != 1:
             continue  # any longer script may launch by itself
         if len(launches) == 1:
-            yield from _launcher_for_one_node(head, launches[0])
+            yield from _launcher_for_one_node(job, head, launches[0])
         elif not launches and head.pod.main.command and _is_plain_python(commands[0]):
             yield NO_LAUNCHER.at(
                 commands[0].words[0],
@@ -207,7 +209,7 @@ def launcher_is_there(job: Workload, context: Context) -> Iterator[Finding]:
             )
 
 
-def _launcher_for_one_node(head: Role, launch: Launch) -> Iterator[Finding]:
+def _launcher_for_one_node(job: Workload, head: Role, launch: Launch) -> Iterator[Finding]:
     if launch.spans_nodes or not launch.options.complete or head.trains:
         return
     message = f"`{launch.word}` starts its processes in `{head.name}` alone, so the workers get no rank"
@@ -215,7 +217,8 @@ def _launcher_for_one_node(head: Role, launch: Launch) -> Iterator[Finding]:
     if launch.launcher is TORCHRUN:
         yield NO_LAUNCHER.at(launch.word, message, "start it with `mpirun`")
     elif not may_have_hosts:
-        yield NO_LAUNCHER.at(launch.word, message, "add `--hostfile /etc/mpi/hostfile`")
+        hostfile = job.platform.hostfile or "FILE"
+        yield NO_LAUNCHER.at(launch.word, message, f"add `--hostfile {hostfile}`")
 
 
 def _is_plain_python(command: Command) -> bool:

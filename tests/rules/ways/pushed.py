@@ -7,10 +7,10 @@ from tests.support.team import REPO, Remote
 TRAIN = {"name": "train", "run": "python train.py --epochs 10"}
 
 
-def over_a_pushed_job(work, command="compile", base=None, **settings):
+def over_a_pushed_job(work, command="compile", base=None, tool="argocd", **settings):
     example = {path.relative_to(work.root): path.read_bytes() for path in work.root.rglob("*") if path.is_file()}
     clone = Remote(work.root).clone("clone")
-    clone.cluster(argocd={"repo": REPO})
+    clone.cluster(**{tool: {"repo": REPO}})
     if base:
         clone.write("specs/_base.yaml", base)
         clone.write("specs/train.yaml", {"extends": "_base.yaml", **TRAIN})
@@ -66,6 +66,15 @@ def blocks_sync(work):
     return over_a_pushed_job(work)
 
 
+def unsynced_file(work):
+    return over_a_pushed_job(work, tool="flux")
+
+
+def removed_in_handover(work):
+    work.cluster(flux={"repo": REPO})
+    return over_a_pushed_job(work, "plan")
+
+
 def incomplete_checkout(work):
     patterns = work.read(".git/info/sparse-checkout").split()
     shutil.rmtree(work.root / ".git")
@@ -79,3 +88,15 @@ def incomplete_checkout(work):
 
 def missing_base(work):
     return over_a_pushed_job(work)
+
+
+def misnamed_spec(work):
+    (example,) = (work.root / "specs").iterdir()
+    text = example.read_bytes()
+    example.unlink()
+    work.spec("specs/train.yaml", framework="pytorch", **TRAIN)
+    work.spec("specs/other.yaml", name="other")
+    work.specc("compile")
+    (work.root / "specs/train.yaml").unlink()
+    example.write_bytes(text)
+    return work.specc("compile")

@@ -1,0 +1,3 @@
+# SBATCH --nodes=1
+# SBATCH --time=60
+python fit.py

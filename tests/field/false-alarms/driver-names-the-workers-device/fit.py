@@ -1,0 +1,3 @@
+from plans import Plan, start
+
+start(Plan(device="cuda"))

@@ -1,0 +1,3 @@
+#SBATCH --nodes=<NODES>
+#SBATCH --time=<LIMIT>
+module load cuda

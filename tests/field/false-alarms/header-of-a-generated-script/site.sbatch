@@ -1,0 +1,2 @@
+#SBATCH --partition=gpu
+#SBATCH --account=vision

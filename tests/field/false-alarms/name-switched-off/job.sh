@@ -1,0 +1,3 @@
+#!/bin/bash
+# SBATCH --job-name=fit
+srun --nodes=1 python fit.py

@@ -1,0 +1,3 @@
+dependencies:
+  - pip:
+      - accelerate==0.12.0

@@ -1,0 +1,3 @@
+#!/bin/bash
+
+deepspeed fit.py

@@ -1,0 +1,6 @@
+apiVersion: jobset.x-k8s.io/v1alpha2
+kind: JobSet
+metadata:
+  name: sample
+spec:
+  # Describe the job here.

@@ -1,0 +1,4 @@
+apiVersion: kubeflow.org/v1
+kind: PyTorchJob
+metadata: {name: sample}
+spec: {}
