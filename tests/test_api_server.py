@@ -38,8 +38,8 @@ EVERYTHING = {
 @pytest.fixture
 def server_for(request):
     def choose(document):
-        if document["kind"] == "JobSet":
-            needs.controller("jobset")
+        if controller := needs.CONTROLLERS_WITH_CRDS.get(document["kind"]):
+            needs.controller(controller)
         is_v1 = (document["kind"], document["apiVersion"]) == ("MPIJob", "kubeflow.org/v1")
         return request.getfixturevalue("api_server_v1" if is_v1 else "api_server")
 
@@ -66,7 +66,7 @@ def assert_accepted(server_for, text):
         assert status == 201, answer["message"]
         stored.append(answer)
         templates = list(templates_in(answer))
-        assert templates or document["kind"] in ("Service", "TrainJob")
+        assert templates or document["kind"] in ("ConfigMap", "Service", "TrainJob")
         for template in templates:
             pod = {
                 "apiVersion": "v1",

@@ -13,6 +13,7 @@ from specc.live.jobs import generated_jobs
 from specc.live.progress import manifest_target, progress_of
 from specc.pipeline.project_file import load_project
 from specc.targets import REGISTRY
+from specc.targets.kubernetes.kinds.rayjob.stand_in import CLUSTER_SUFFIX
 from tests.support import recordings
 from tests.support.cluster.kinds import KINDS
 
@@ -34,6 +35,7 @@ EXPECTED = {
     "outside-queue": (["running"], "outside queue `research`"),
 }
 HEALTH = {"succeeded": "Healthy", "failed": "Degraded", "suspended": "Suspended"}
+WITH_FIXED_NAMES = [target for target in KINDS if not manifest_target(target).own_status]
 
 
 def compiled_job(work, recording):
@@ -94,7 +96,7 @@ def parsed(value):
     return json.loads(value) if value.startswith("{") else value
 
 
-@pytest.mark.parametrize("target", KINDS)
+@pytest.mark.parametrize("target", WITH_FIXED_NAMES)
 def test_the_stand_in_sets_the_operators_variables(work, target):
     for staged, pod in staged_and_real_pods(work, target)[2]:
         main = staged.role.pod.main
@@ -107,7 +109,24 @@ def test_the_stand_in_sets_the_operators_variables(work, target):
         assert {name: parsed(value) for name, value in staged.injected.items()} == added
 
 
-@pytest.mark.parametrize("target", [target for target in KINDS if manifest_target(target).platform.hostfile])
+def test_the_stand_in_starts_ray_as_kuberay_does(work):
+    """KubeRay sets further variables, for its autoscaler and for usage statistics."""
+    recording = recordings.load("rayjob/running")
+    job = compiled_job(work, recording)
+    cluster = recording["objects"][0]["status"]["rayClusterName"]
+    pods = [each for each in recording["objects"] if each["kind"] == "Pod"]
+    real = {pod["metadata"]["labels"]["specc.io/role"]: pod for pod in pods}
+    staged = manifest_target("rayjob").stage(job.workload()).pods
+    assert len(staged) == len(real)
+    for pod in staged:
+        role = pod.role.pod.template["metadata"]["labels"]["specc.io/role"]
+        variables = real[role]["spec"]["containers"][0]["env"]
+        values = {each["name"]: each.get("value", "").replace(cluster, job.name + CLUSTER_SUFFIX) for each in variables}
+        for name, value in pod.injected.items():
+            assert value.split() == values[name].split()
+
+
+@pytest.mark.parametrize("target", [target for target in KINDS if manifest_target(target).platform.transport])
 def test_the_stand_in_writes_the_operators_hostfile(work, target):
     recording, stage, pods = staged_and_real_pods(work, target)
     hostfile = recording["hostfile"]
@@ -116,7 +135,7 @@ def test_the_stand_in_writes_the_operators_hostfile(work, target):
     assert stage.files[manifest_target(target).platform.hostfile] == hostfile
 
 
-@pytest.mark.parametrize("target", KINDS)
+@pytest.mark.parametrize("target", WITH_FIXED_NAMES)
 def test_the_stand_in_names_pods_as_dns_does(work, target):
     for staged, pod in staged_and_real_pods(work, target)[2]:
         if "subdomain" in pod["spec"]:

@@ -8,12 +8,13 @@ from specc.frameworks.mpi import CHAINER, HOROVOD, MPI
 from specc.frameworks.mxnet import MXNET
 from specc.frameworks.plain import PLAIN
 from specc.frameworks.pytorch import PYTORCH
+from specc.frameworks.ray import RAY
 from specc.frameworks.tensorflow import TENSORFLOW
 from specc.model.launch import Launch
 from specc.model.workload import Workload
 
 FRAMEWORKS: dict[str, Framework] = {
-    framework.name: framework for framework in (CHAINER, MXNET, HOROVOD, MPI, PYTORCH, TENSORFLOW, JAX, PLAIN)
+    framework.name: framework for framework in (CHAINER, MXNET, HOROVOD, MPI, PYTORCH, TENSORFLOW, JAX, RAY, PLAIN)
 }
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
+from specc.findings.finding import Finding
 from specc.frameworks.process import SHELL, after_setup, own_command, text_after_setup
 from specc.launchers.lines import NodeValues
 from specc.launchers.mpirun import MPIRUN
@@ -58,6 +59,21 @@ class NodeLaunch(NamedTuple):
     processes_variable: str  # tells a line of the user's own how many processes to start
 
 
+class Driver(NamedTuple):
+    """For a framework whose nodes form a cluster, to which the user's command, run only once, hands out the work.
+
+    These fields are for a script for Slurm, which has `hosts` and `port` as for a `Meeting`.
+    """
+
+    variables: tuple[str, ...]  # that the script sets, over the user's own
+    script_lines: Callable[[Spec], list[str]]
+    node_words: Callable[[RoleSpec, int, Sequence[str]], list[str]]  # gets a node's cores and the user's command
+
+
+def _nothing_to_check(spec: Spec) -> Iterable[Finding]:
+    return ()
+
+
 def _no_helpers(spec: Spec) -> tuple[RoleSpec, ...]:
     return ()
 
@@ -76,9 +92,11 @@ class Habits(NamedTuple):
 class Framework(NamedTuple):
     name: str
     kind: str  # its default target on Kubernetes
-    launcher: Launcher | None = None  # without one, a node runs one process
+    launcher: Launcher | None = None  # without this or `driver`, a node runs one process
     node_launch: NodeLaunch | None = None
     meeting: Meeting | None = None
+    driver: Driver | None = None
+    check: Callable[[Spec], Iterable[Finding]] = _nothing_to_check  # settings that it takes on no target
     helpers: Callable[[Spec], tuple[RoleSpec, ...]] = _no_helpers  # the roles that do not train
     telling_variable: str = ""  # a hand-written job that sets it uses this framework
     signs: tuple[str, ...] = ()  # words in an image's name or a command, from which `specc import` guesses it

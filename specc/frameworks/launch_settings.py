@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 
 from specc.findings.finding import Finding
 from specc.frameworks import FRAMEWORKS
-from specc.frameworks.pytorch import PYTORCH, is_elastic, launcher_of
+from specc.frameworks.pytorch import PYTORCH, has_operators_range, is_elastic, launcher_of
 from specc.launchers.torchrun import TORCHRUN
 from specc.model.launch import Launcher
 from specc.model.options import Option
 from specc.source.tree import Scalar
 from specc.spec.model import Spec
+from specc.spec.resilience import elastic_of
 from specc.spec.rules import CONFLICTING_SETTINGS, UNSUPPORTED_SETTING
 
 _FROM_NODES = "set `nodes` and `processes_per_node`"
@@ -17,6 +18,7 @@ _FROM_RUN = "write the whole command in `run`"
 _MEETING = "specc tells each node its number and the meeting place"
 _NO_LOGINS = "specc starts the launcher on each node, with no ssh"
 _RENDEZVOUS_FLAGS = ("node-rank", "master-addr", "master-port", "rdzv-backend", "rdzv-endpoint", "standalone")
+ELASTIC_FLAGS = ("max-restarts", "rdzv-conf")
 _HOST_FLAGS = (
     *("hostfile", "no-ssh", "force-multi", "launcher", "launcher-args", "ssh-port", "mpirun-hostfile"),
     *("deepspeed-hostfile", "deepspeed-multinode-launcher", "deepspeed-inclusion-filter", "deepspeed-exclusion-filter"),
@@ -49,6 +51,26 @@ def check_launch_settings(spec: Spec) -> Iterator[Finding]:
         yield CONFLICTING_SETTINGS.at(settings.key("launch_args"), message, "put them into `run`")
     else:
         yield from _check_flags(launcher, flags)
+
+
+def check_elastic(spec: Spec) -> Iterator[Finding]:
+    """For a target that takes `elastic`. Its bounds are checked on the written job."""
+    if elastic_of(spec) is None:
+        return
+    key = spec.settings.key("elastic")
+    if spec.framework != PYTORCH.name:
+        message = f"only `torchrun` takes a range of nodes, and this job's framework is `{spec.framework}`"
+        yield UNSUPPORTED_SETTING.at(key, message, "remove it: `preemptible` restarts a job at its full size")
+    elif spec.nodes.value == 1:
+        advice = "set `nodes` to the most that the job may use, or remove `elastic`"
+        yield CONFLICTING_SETTINGS.at(key, "a job of one node cannot go on with fewer", advice)
+    elif spec.manual and not has_operators_range(spec):
+        message = f"on `{spec.target}` specc makes a job elastic through its own `torchrun` line"
+        yield CONFLICTING_SETTINGS.at(spec.settings.text_or("launch", ""), message, "remove `launch: manual`")
+    for option in TORCHRUN.grammar.parse(spec.settings.texts("launch_args")).given:
+        if option.name in ELASTIC_FLAGS and not has_operators_range(spec):
+            message = f"specc decides `{option.flag.partition('=')[0]}` for an elastic job"
+            yield CONFLICTING_SETTINGS.at(option.flag, message, "remove it", related=[(key, "asks for that")])
 
 
 def _check_flags(launcher: Launcher, words: Sequence[Scalar]) -> Iterator[Finding]:

@@ -82,6 +82,7 @@ RECIPES = {
     "tensorflow": Recipe(("tensorflow",)),
     "jax": Recipe(("jax",), ("x86_64", "aarch64")),
     "plain": Recipe(("plain",), ("x86_64", "aarch64")),
+    "ray": Recipe(("ray",), ("x86_64", "aarch64"), base="plain"),
     # Those above have Open MPI 4. Each other MPI has one environment, for both `mpi` and `chainer`.
     "openmpi5": Recipe(("openmpi5", "chainer"), build=_CHAINER, trains_on_gpu=True, trainer="chainer"),
     "mpich": Recipe(("mpich", "chainer"), build=_CHAINER, trains_on_gpu=True, trainer="chainer"),

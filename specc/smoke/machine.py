@@ -39,6 +39,7 @@ class Machine(NamedTuple):
     own_command: bool = False
     gpus: Sequence[str] = ()  # to hand out
     separate_hosts: bool = False  # each has namespaces of its own; otherwise they are names for this machine
+    overrides: Mapping[str, str] = {}  # variables that the framework needs on every host
 
     @property
     def workdir(self) -> Path:
@@ -85,6 +86,7 @@ class Machine(NamedTuple):
             "OMPI_MCA_mpi_yield_when_idle": "1",
             "LANG": "C.UTF-8",
             "CUDA_VISIBLE_DEVICES": ",".join(gpus),
+            **self.overrides,
         }
 
     def _on_shared_machine(self, host: str) -> dict[str, str]:

@@ -51,6 +51,8 @@ def install_probe(run_folder: Path, python: Path, search_path: str) -> None:
 
 def world_of(run_folder: Path, framework: str, expected: dict[str, Any]) -> World:
     """Judges what the probe noted. Each library that the ranks used has to have formed the expected world."""
+    if FRAMEWORKS[framework].driver:
+        return World(notes=[f"{_NOT_CHECKED}: under `{framework}` the program decides how many workers it starts"])
     by_source = _by_source(_members(run_folder), framework)
     members = list(itertools.chain(*by_source.values()))
     faults: dict[str, list[str]] = {}

@@ -13,7 +13,7 @@ from specc.smoke.machine import STAND_IN_SECRET, Machine
 from specc.smoke.names import names_of
 from specc.smoke.pod_layouts import PodLayout, SeparatePods, SharedLoopback
 from specc.smoke.processes import ProcessPlan, in_namespaces_of
-from specc.source.tree import Map
+from specc.source.tree import Map, scalar
 from specc.targets.kubernetes.references import expanded
 from specc.targets.scripts.stand_in import SHARED_MEMORY_FOLDER
 
@@ -56,13 +56,14 @@ def _names_known_to_the_launcher(job: Workload, stage: Stage) -> dict[str, list[
 def _words(pod: StagedPod, variables: Mapping[str, str]) -> list[str]:
     """Returns the container's command and arguments, with each `$(NAME)` replaced."""
     container = _container(pod)
-    return [expanded(word, variables) for word in (*container.texts("command"), *container.texts("args"))]
+    words = [scalar(word, container.at) for word in pod.command]
+    return [expanded(word, variables) for word in words or (*container.texts("command"), *container.texts("args"))]
 
 
 def _command(job: Workload, pod: StagedPod, words: Sequence[str]) -> Sequence[str]:
     if _runs_sshd(job, pod):
         return _IDLE  # the stand-in for ssh needs no server
-    if _container(pod).texts("command"):
+    if pod.command or _container(pod).texts("command"):
         return words
     if pod.role.duty is Duty.WORKER and job.platform.transport and job.platform.idle_command:
         return job.platform.idle_command

@@ -180,7 +180,9 @@ def _plan_script(trial: Trial, workload: Workload, cleanup: ExitStack) -> Proces
     search_path = f"{submission.env['PATH']}:{env['PATH']}"
     env = {**env, **submission.env, "PATH": search_path}
     namespace_pid = 0
-    if machine.separate_hosts:  # the script starts a container, which is one host
+    if machine.separate_hosts:  # the script gets one host, and a scheduler's nodes are names for that
+        if job.spec.nodes.value > 1:
+            env[rank_checks.NAMES_ONLY] = "1"
         (namespace_pid,) = cleanup.enter_context(pod_network([Host(name, [[name]])], machine.folder, machine.storage))
     return ProcessPlan(name, submission.command, env, namespace_pid=namespace_pid)
 

@@ -2,8 +2,9 @@
 
 from functools import partial
 
+from specc.frameworks import FRAMEWORKS
 from specc.pipeline.build import build_spec
-from specc.smoke.twin import in_every_section, roles_of, without
+from specc.smoke.twin import in_every_section, needing_every_node, roles_of, without
 from specc.source.tree import Map, mapping, number, scalar
 from specc.spec.expand import Variant
 from specc.spec.model import Spec
@@ -22,16 +23,19 @@ def scaled_down(variant: Variant, target: str | None, most: int) -> Spec:
     The settings are scaled before the spec is built, so that `${{ world_size }}` gives the size that runs.
     """
     whole = build_spec(variant, target)
+    variant = variant._replace(settings=needing_every_node(variant.settings, whole.nodes.value))
     settings = _with_few_helpers(whole, variant.settings, most)
+    # Without a launcher, one GPU is all that a node takes here.
+    one_per_node = FRAMEWORKS[whole.framework].launcher is None
     if size_of(whole)[1] <= most:
-        if whole.one_process:  # one GPU is all that such a rank takes here
+        if one_per_node:
             settings = in_every_section(settings, partial(_capped, nodes=most, per_node=1))
         return build_spec(variant._replace(settings=settings), target)
     if sets := settings.map("worker_sets"):
         settings["worker_sets"] = mapping(sets.at, list(sets.items())[: most - 1])
     candidates = []
     for nodes in range(1, most + 1):
-        most_per_node = 1 if whole.one_process else most // nodes
+        most_per_node = 1 if one_per_node else most // nodes
         for per_node in range(1, most_per_node + 1):
             capped = in_every_section(settings, partial(_capped, nodes=nodes, per_node=per_node))
             candidates.append(build_spec(variant._replace(settings=capped), target))
@@ -66,6 +70,8 @@ def _capped(section: Map, nodes: int, per_node: int) -> Map:
     for key, cap in (("nodes", nodes), ("processes_per_node", per_node)):
         if given := section.text(key):
             result[key] = number(min(int(given), cap), given.at)
+    if result.has("elastic"):
+        result = needing_every_node(result, int(result.text_or("nodes", "1")))
     resources = section.map("resources")
     if gpu := resources.text("gpu"):
         model, colon, count = gpu.rpartition(":")

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from specc.findings.errors import Unusable
 from specc.model.platform import Transport
 from specc.model.stage import Allocation, State
-from specc.pipeline.compiler import Job
+from specc.pipeline.jobs import Job
 from specc.smoke.logins import LOOPBACK_ONLY, write_program
 from specc.targets.base import ScriptTarget
 from specc.targets.scripts.stand_in import remote_shell

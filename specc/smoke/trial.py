@@ -12,12 +12,14 @@ from specc.findings.wording import counted, listed
 from specc.frameworks import FRAMEWORKS
 from specc.frameworks.mpi import implementation_of
 from specc.frameworks.pytorch import PYTORCH, launcher_of
+from specc.frameworks.ray import RAY
 from specc.launchers.accelerate import ACCELERATE
 from specc.launchers.deepspeed import DEEPSPEED
 from specc.launchers.registry import call_pattern
 from specc.launchers.torchrun import TORCHRUN
 from specc.pipeline.build import build_spec
-from specc.pipeline.compiler import Job, compile_spec
+from specc.pipeline.jobs import Job, compile_spec
+from specc.smoke import ray_nodes
 from specc.smoke.environments import RECIPES, Environment, environment_for, own_environment
 from specc.smoke.implementations import OPEN_MPI_4, Mpi, mpi_for
 from specc.smoke.machine import OWN_VARIABLES, Machine, has_module, program_in, visible_gpus
@@ -68,6 +70,8 @@ def trial_of(variant: Variant, options: Options, folder: Path) -> Trial:
     environment = own or environment_for(_recipe_for(spec, mpi), gpu=bool(gpus))
     machine = Machine(environment, folder, options.own_command, gpus, _hosts_are_separate(spec, mpi, options, notes))
     machine.prepare()
+    if spec.framework == RAY.name:
+        machine = machine._replace(overrides=ray_nodes.node_variables(folder, options.own_command, bool(gpus)))
     spec = _without_site_settings(spec, notes)
     spec = rebuilt(spec, _for_this_machine(spec, machine, mpi, notes))
     expected = expectation(spec, on_gpus=bool(gpus))
@@ -111,9 +115,13 @@ def _with_trainer(spec: Spec, trainer: str, expected: dict[str, Any], on_gpus: b
 
 
 def _hosts_are_separate(spec: Spec, mpi: Mpi | None, options: Options, notes: list[str]) -> bool:
-    if mpi and mpi != OPEN_MPI_4:
+    needs_them = mpi.title if mpi and mpi != OPEN_MPI_4 else ""
+    if spec.framework == RAY.name:
+        ray_nodes.require_own_network()
+        needs_them = "Ray"
+    if needs_them:
         if options.own_command:
-            notes.append(f"your command had no network beyond the job's hosts, since {mpi.title} needs their own")
+            notes.append(f"your command had no network beyond the job's hosts, since {needs_them} needs their own")
         return True
     # A user's command may need the machine's network, and a scheduler's stand-ins know only loopback.
     if options.own_command or not isinstance(load_target(spec.target), ManifestTarget):

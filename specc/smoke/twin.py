@@ -10,7 +10,7 @@ from specc.pipeline.build import build_spec
 from specc.shell.commands import PYTHON
 from specc.smoke.trainers import RANK_CHECKS, trainer_path
 from specc.smoke.trainers.rank_checks import digest
-from specc.source.tree import Map, Scalar, mapping, scalar, sequence, stitch
+from specc.source.tree import Map, Scalar, mapping, number, scalar, sequence, stitch
 from specc.spec.expand import Variant
 from specc.spec.model import TWIN_SUFFIX, RoleSpec, Spec
 from specc.spec.shipping import Shipment
@@ -31,6 +31,7 @@ def twin_of(spec: Spec) -> Spec:
     expected = _twin_expectation(spec, roles, on_gpus)
     program = ["-c", RANK_CHECKS.read_text(), json.dumps(expected), trainer_path(spec.framework).read_text()]
     settings = with_run(spec, [_interpreter(spec), *program, *trainer_arguments(roles, on_gpus)])
+    settings = needing_every_node(settings, spec.nodes.value)
     settings.pop("retries", None)
     if spec.timeout is None or spec.timeout.value > _TIMEOUT:
         settings["timeout"] = scalar(f"{_TIMEOUT}s", spec.at)
@@ -45,6 +46,15 @@ def _twin_expectation(spec: Spec, roles: Sequence[RoleSpec], on_gpus: bool) -> d
     if any(patch.map("pod", "spec").flag("hostNetwork") for role in roles for patch in role.patches):
         expected["counts_hosts"] = False  # such pods take their node's name, and two may share a node
     return expected
+
+
+def needing_every_node(settings: Map, nodes: int) -> Map:
+    """Keeps an elastic job from starting without its slowest node, and from hiding a failure by a restart."""
+    result, elastic = without(settings, "elastic"), settings.map("elastic")
+    if elastic.has("min_nodes") and nodes > 1:
+        at = elastic.at
+        result["elastic"] = mapping(at, {"min_nodes": number(nodes, at), "restarts": number(0, at)})
+    return result
 
 
 def roles_of(spec: Spec) -> tuple[RoleSpec, ...]:

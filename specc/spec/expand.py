@@ -5,7 +5,6 @@ import json
 import re
 import unicodedata
 from collections.abc import Callable, Iterator, Mapping
-from functools import cache, partial
 from typing import NamedTuple
 
 from specc.findings.errors import Refusal
@@ -161,7 +160,7 @@ def variants_of(
     own_overrides = OverrideIndex(_own_overrides(layered), matrix)
     common = mapping(merged.at, ((key, value) for key, value in merged.items() if key not in _STRUCTURE))
     has_placeholders = next(placeholders_in(merged), None) is not None
-    shipment_of = cache(partial(read_shipment, spec=spec, project=project))  # a sweep reads its files once
+    shipments: dict[tuple[Scalar, ...], Shipment] = {}  # a sweep reads its files once
     for facts in combinations(matrix):
         combination = {name: facts[f"matrix.{name}"] for name in names}
         stem = _stem(common, combination, facts)
@@ -172,7 +171,10 @@ def variants_of(
             settings = _overridden(common, overrides.matching(conditions))
             if has_placeholders:
                 settings = fill(settings, {**facts, "name": str(stem)})
-            shipment = shipment_of(tuple(settings.texts("files")))
+            entries = tuple(settings.texts("files"))
+            if entries not in shipments:
+                shipments[entries] = read_shipment(entries, spec, project)
+            shipment = shipments[entries]
             own = _hash_own_settings(layered, own_overrides.matching(conditions), conditions, project, shipment)
             identity = Identity(spec, place.name, stem, _revision(settings), _is_active(settings), combination, own)
             if has_placeholders:

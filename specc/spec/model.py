@@ -115,4 +115,4 @@ class Spec(NamedTuple):
     def namespace(self) -> Scalar | None:
         named = self.settings.text("namespace") or self.cluster.settings.text("namespace")
         # A pushed job that named none would run again wherever its Application points next.
-        return named or (scalar("default", self.at) if self.cluster.settings.has("argocd") else None)
+        return named or (scalar("default", self.at) if self.cluster.is_synced else None)

@@ -33,7 +33,8 @@ def placeholders_in(node: Node) -> Iterator[tuple[str, Scalar]]:
         for key, value in node.items():
             if isinstance(key, Scalar) and OPENING in key:
                 yield from placeholders_in(key)
-            yield from placeholders_in(value)
+            if not isinstance(value, Scalar) or OPENING in value:
+                yield from placeholders_in(value)
     else:
         for item in node:
             yield from placeholders_in(item)

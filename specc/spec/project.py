@@ -14,6 +14,7 @@ from specc.findings.input_rules import UNREADABLE_FILE
 from specc.source.origin import Source
 from specc.source.tree import Map, Scalar, mapping
 from specc.spec.schema.loading import load_schema
+from specc.spec.sync_tools import SYNC_TOOLS, SyncTool
 
 PROJECT_FILE = "specc.yaml"
 DEFAULT_BASELINE = ".specc/baseline.json"
@@ -33,7 +34,28 @@ class Cluster(NamedTuple):
     @property
     def has_profile(self) -> bool:
         """Whether the project file says what the cluster can hold."""
-        return bool(self.settings.maps("nodes") or self.settings.map("quota"))
+        settings = self.settings
+        has_queues = settings.has("queues") or settings.map("slurm", "partitions")
+        return bool(settings.maps("nodes") or settings.map("quota") or has_queues)
+
+    def is_home_of(self, namespace: str | None) -> bool:
+        """Whether a job that names this namespace may be in the cluster's own, for which quota and queues are given."""
+        return len({self.settings.text("namespace"), namespace} - {None}) <= 1
+
+    @property
+    def sync_tool(self) -> SyncTool | None:
+        """The program that applies the cluster's folder, if any does."""
+        return next((tool for tool in SYNC_TOOLS if self.settings.has(tool.key)), None)
+
+    @property
+    def is_synced(self) -> bool:
+        return self.sync_tool is not None
+
+    @property
+    def sync_settings(self) -> Map:
+        """The cluster's `argocd` or `flux` section. It is empty if there is none."""
+        tool = self.sync_tool
+        return self.settings.map(tool.key) if tool else mapping(self.settings.at)
 
     def gpu_model(self, model: str) -> Map | None:
         """What the cluster says of a GPU model, whose case does not matter."""

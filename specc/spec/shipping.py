@@ -77,10 +77,22 @@ def read_shipment(entries: Sequence[Scalar], spec: str, project: Project) -> Shi
 
 def _ignored_by_git(root: Path) -> set[Path]:
     """The files and whole folders that a clone would lack. There are none without git or a repository."""
-    return {root / name for name in _listed_by_git(root, "--others", "--ignored", "--exclude-standard", "--directory")}
+    known = current_memory().ignored
+    if root not in known:
+        names = _ask_git(root, ["--others", "--ignored", "--exclude-standard", "--directory"])
+        known[root] = {root / name for name in names}
+    return known[root]
 
 
 def _listed_by_git(folder: Path, *flags: str) -> list[str]:
+    """A thousand specs may ask the same."""
+    known = current_memory().git_listings
+    if (folder, flags) not in known:
+        known[folder, flags] = _ask_git(folder, flags)
+    return known[folder, flags]
+
+
+def _ask_git(folder: Path, flags: Sequence[str]) -> list[str]:
     import subprocess  # most specs have no `files`, and need not pay for this import
 
     command = ["git", "ls-files", "-z", *flags]

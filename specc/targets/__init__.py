@@ -30,6 +30,7 @@ REGISTRY = {
     "trainjob": Entry("kubernetes.kinds.trainjob", kind="TrainJob", api_version="trainer.kubeflow.org/v1alpha1"),
     "job": Entry("kubernetes.kinds.job", kind="Job", api_version="batch/v1", seldom_trains=True),
     "jobset": Entry("kubernetes.kinds.jobset.target", kind="JobSet", api_version="jobset.x-k8s.io/v1alpha2"),
+    "rayjob": Entry("kubernetes.kinds.rayjob.target", kind="RayJob", api_version="ray.io/v1"),
     "sge": Entry("sge.target", system="sge"),
     "slurm": Entry("slurm.target", system="slurm"),
     "docker": Entry("docker.target", system="docker"),
@@ -41,7 +42,6 @@ READ_ONLY = {
     "jaxjob": Entry("kubernetes.kinds.jaxjob", kind="JAXJob", api_version="kubeflow.org/v1"),
     "cronjob": Entry("kubernetes.kinds.cronjob", kind="CronJob", api_version="batch/v1", seldom_trains=True),
     "volcano": Entry("kubernetes.kinds.volcano", kind="Job", api_version="batch.volcano.sh/v1alpha1"),
-    "rayjob": Entry("kubernetes.kinds.rayjob", kind="RayJob", api_version="ray.io/v1"),
     "pbs": Entry("pbs.target", system="pbs"),
     "lsf": Entry("lsf.target", system="lsf"),
 }

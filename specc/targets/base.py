@@ -22,6 +22,16 @@ def _nothing_to_check(spec: Spec, roles: Roles) -> Iterable[Finding]:
     return ()
 
 
+class OwnStatus(NamedTuple):
+    """For a kind whose `status` has no conditions, and whose operator names the job's pods at random."""
+
+    # These two get the job as the API server has it. The condition `Starting` holds until the job's command starts.
+    conditions: Callable[[Draft], list[Draft]]
+    name_prefix: Callable[[Draft], str]  # of the objects that the operator has made for the current attempt
+    health_script: str  # for Argo CD, in Lua
+    has_failed: str  # for Flux, in CEL. It is also asked of the other kinds, and must be false for them
+
+
 class ManifestTarget(NamedTuple):
     """A Kubernetes kind. Its schema is `schemas/<name>.schema.json`."""
 
@@ -37,10 +47,13 @@ class ManifestTarget(NamedTuple):
     log_selectors: tuple[str, ...]  # label selectors for the pod that trains, the best first; `{name}` is the job's
     import_hints: KindHints
     check: Callable[[Spec, Roles], Iterable[Finding]] = _nothing_to_check  # settings that it cannot express
-    companions: tuple[tuple[str, str], ...] = ()  # API version and kind of further objects that it writes
+    companions: tuple[tuple[str, str], ...] = ()  # API version and kind of further objects that belong to a job
     rules: tuple[str, ...] = ("specc.targets.kubernetes.rules",)  # where its checks are, besides its own module
     retired: Mapping[str, Reader] = {}  # readers of earlier API versions
+    # Findings about keys that only earlier operators had. They take the place of the schema's.
+    dropped_keys: Callable[[Map], Iterable[Finding]] | None = None
     one_node_frameworks: tuple[str, ...] = ()  # those that it runs on one node only
+    own_status: OwnStatus | None = None
     suffix: str = ".yaml"
 
 

@@ -55,6 +55,7 @@ def refused(why: str, *, standard_finding: bool = True) -> Handling:
 
 ONE_GROUP_OF_NODES = refused("it has one group of training nodes", standard_finding=False)
 NO_PREEMPTION = refused("specc cannot have a job restarted there when it loses a node")
+NO_ELASTICITY = refused("its number of nodes is fixed")
 NOTHING_TO_LAUNCH = ignored("its framework has no launcher", standard_finding=False)
 NO_MPI = ignored("its framework is not started by an MPI launcher", standard_finding=False)
 NO_PYTORCH = refused("they are for the launchers of PyTorch, which it does not run", standard_finding=False)

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from specc.findings.finding import Finding
 from specc.findings.wording import listed
 from specc.frameworks import FRAMEWORKS
-from specc.frameworks.launch_settings import check_launch_settings
+from specc.frameworks.launch_settings import check_elastic, check_launch_settings
+from specc.frameworks.pytorch import PYTORCH
 from specc.model.workload import Workload, Wrapper
 from specc.rules.commands.run import check_for_launcher, check_run, check_setup
 from specc.rules.commands.words import UNEXPANDED_VARIABLE
@@ -13,6 +14,7 @@ from specc.source.patterns import regex
 from specc.source.tree import Scalar
 from specc.spec.model import Spec
 from specc.spec.rules import CONFLICTING_SETTINGS, IGNORED_SETTING, UNSUPPORTED_SETTING
+from specc.targets import load_target, targets_for
 from specc.targets.base import Roles, Target
 from specc.targets.keys import Outcome, is_for_other_system, keys_to_declare
 
@@ -37,13 +39,29 @@ def check_keys(spec: Spec, target: Target) -> Iterator[Finding]:
                 yield unsupported_setting(spec, key, "the target does not know this key")
         elif handling.standard_finding and handling.outcome is Outcome.IGNORED:
             yield _ignored_setting(spec, key, handling.why)
+        elif name == "elastic" and handling.outcome is Outcome.SUPPORTED:
+            yield from check_elastic(spec)
         elif handling.standard_finding and handling.outcome is Outcome.REFUSED:
-            yield unsupported_setting(spec, key, handling.why)
+            yield unsupported_setting(spec, key, handling.why, _way_around(spec, name))
+
+
+def _way_around(spec: Spec, key: str) -> str:
+    """Names the targets that run this job's framework on its nodes, and take the key."""
+    able = []
+    for name in targets_for(spec.framework):
+        other = load_target(name)
+        has_room = spec.nodes.value == 1 or spec.framework not in other.one_node_frameworks
+        if has_room and key in other.keys and other.keys[key].outcome is Outcome.SUPPORTED:
+            able.append(name)
+    if not able or (key == "elastic" and spec.framework != PYTORCH.name):
+        return "remove it"
+    return f"remove it, or use a target that takes it: {listed(able, 'or')}"
 
 
 def check_for_any_target(spec: Spec, roles: Roles) -> Iterator[Finding]:
     yield from _settings_of_absent_roles(spec, roles)
     yield from _unused_mpi_settings(spec)
+    yield from FRAMEWORKS[spec.framework].check(spec)
     if spec.settings.has("launch") or spec.settings.has("launch_args"):
         yield from check_launch_settings(spec)
     if spec.run and not spec.manual and FRAMEWORKS[spec.framework].launcher:

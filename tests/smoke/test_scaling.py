@@ -4,7 +4,8 @@ from specc.cli.smoke import active_variants
 from specc.findings.finding import ERROR
 from specc.findings.verdict import Verdict
 from specc.model.totals import totals_of
-from specc.pipeline.compiler import Compiler, compile_spec
+from specc.pipeline.compiler import Compiler
+from specc.pipeline.jobs import compile_spec
 from specc.pipeline.selection import project_of
 from specc.smoke.scaling import scaled_down
 

@@ -3,12 +3,13 @@
 import pytest
 
 from specc.frameworks import FRAMEWORKS
+from specc.targets import load_target
 
+CELLS = [(each, target) for target in ("sge", "slurm", "docker") for each in load_target(target).frameworks]
 ENV = {"AWKWARD": "a 'b' \"c\" $(HOME),\n#$ -N x", "EMPTY": "", "TOKEN": {"secret": "tokens", "key": "hub"}}
 
 
-@pytest.mark.parametrize("target", ["sge", "slurm", "docker"])
-@pytest.mark.parametrize("framework", FRAMEWORKS)
+@pytest.mark.parametrize(("framework", "target"), CELLS)
 def test_cell_trains(smoke, framework, target):
     if target != "docker":
         shape, ranks = {"nodes": 2}, 2

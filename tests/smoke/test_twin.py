@@ -17,6 +17,7 @@ OWN_KINDS = {
     "pytorch": "pytorchjob",
     "tensorflow": "tfjob",
     "jax": "jobset",
+    "ray": "rayjob",
     "plain": "job",
 }
 
@@ -28,17 +29,18 @@ def written_twin(work):
 
 
 def run_unwatched(smoke, text):
-    """As on a cluster, where no one reads the reports."""
+    """As on a cluster, where no one reads the reports. Returns the faults, and all that the pods have printed."""
     with smoke.trial() as trial:
         outcome = runner.run(trial._replace(text=text, expected=None), 240)
-    return outcome.faults, "\n".join(line for result in outcome.results for line in result.last_lines)
+        logs = sorted((trial.machine.folder / "logs").glob("*.log"))
+        return outcome.faults, "\n".join(log.read_text(errors="replace") for log in logs)
 
 
 @pytest.mark.parametrize("framework", TRAINERS)
 def test_twin_trains_and_judges_itself(smoke, framework):
     env = {"NOTE": "$(A) 'b'", "TOKEN": {"secret": "s", "key": "k"}}
     # With `setup`, the inlined files pass through a shell as well.
-    setup = "export NOTE=changed" if framework in ("mpi", "pytorch") else None
+    setup = "export NOTE=changed" if framework in ("mpi", "pytorch", "ray") else None
     smoke.spec(framework, target=OWN_KINDS[framework], nodes=2, env=env, setup=setup)
     faults, output = run_unwatched(smoke, written_twin(smoke.work))
     assert not faults, output

@@ -30,6 +30,7 @@ VALUES = {
     "volumes": {"/data": {"host": "/mnt/data"}},
     "retries": 2,
     "preemptible": True,
+    "elastic": {"min_nodes": 1},
     "workdir": "/app",
     "timeout": "2h",
     "queue": "research",
@@ -57,6 +58,7 @@ ALONG_WITH = {
     "launch": {"processes_per_node": 2, "run": "./train.sh"},
     "mpi": {"processes_per_node": 2},
     "roles": {"nodes": 2},
+    "elastic": {"nodes": 2},
 }
 
 

@@ -21,6 +21,7 @@ TRAINERS = {
     "pytorch": Trainer("train_pytorch.py", "torch"),
     "tensorflow": Trainer("train_tensorflow.py", "tensorflow"),
     "jax": Trainer("train_jax.py", "jax"),
+    "ray": Trainer("train_ray.py", "ray"),
     "plain": Trainer("train_plain.py", "numpy"),
 }
 # A twin's manifest holds this file's text, and a trainer's. Any edit to them changes what `compile --smoke` writes.

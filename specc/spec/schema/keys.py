@@ -24,6 +24,8 @@ _SHORT_WORD = 6
 _CONSEQUENTIAL = frozenset(
     {"ttlSecondsAfterFinished", "activeDeadlineSeconds", "suspend", "managedBy", "active", "revision", "timeout"}
     | {"capabilities", "runAsUser", "runAsGroup", "runAsNonRoot", "serviceAccountName", "service_account", "hostPath"}
+    | {"procMount", "sysctls", "seccompProfile", "appArmorProfile", "seLinuxOptions", "fsGroup", "supplementalGroups"}
+    | {"priorityClassName", "priorityClass", "priority"}
 )
 # Moving a key out of one of these would apply it to more, and into one would make a check of a setting.
 _SCOPES = frozenset({"roles", "worker_sets", "overrides", "clusters", "expect", "quota"})

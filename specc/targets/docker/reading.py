@@ -39,17 +39,20 @@ def recognises(text: str) -> bool:
 
 
 def read(text: Scalar, site: Map) -> list[Workload]:
-    host = behaviour_of_text(text, enters_containers=False)
+    host = behaviour_of_text(text, enters_containers=False, follows_logins=True)
     # One stands for all, so that each of a thousand lines is not compared with all the others.
     on_host = tuple(each for each in host.commands if each.is_python or each.program.endswith(".sh"))[:1]
     # A loop that retries a line gives it once for each round.
     lines = {(locate(command.words[0]), command.words): command for command in host.commands}
-    found = (_read_line(text, host, on_host, command, site) for command in lines.values())
-    return [job for job in found if job]
+    jobs: list[Workload] = []
+    for command in lines.values():
+        if job := _read_line(text, host, on_host, command, site, is_first=not jobs):
+            jobs.append(job)
+    return jobs
 
 
 def _read_line(
-    text: Scalar, host: Behaviour, on_host: tuple[Command, ...], command: Command, site: Map
+    text: Scalar, host: Behaviour, on_host: tuple[Command, ...], command: Command, site: Map, is_first: bool
 ) -> Workload | None:
     words = command.words[2:] if command.words[1:2] == ("container",) else command.words[1:]
     if command.program not in _ENGINES or words[:1] != ("run",):
@@ -70,7 +73,7 @@ def _read_line(
         platform_for(PLATFORM, body, main.env),
         options.value("name"),
         roles,
-        script=JobScript(text, options, (command, *on_host), host=host),
+        script=JobScript(text, options, (command, *on_host), host=host, is_first_in_file=is_first),
     )
 
 

@@ -12,9 +12,10 @@ from specc.model.workload import Container, JobScript, Role, Workload
 from specc.rules.base import Context, check
 from specc.rules.commands.exports import LIBRARY_SETTING
 from specc.rules.commands.launch_lines import FLAG_AFTER_IMAGE
+from specc.rules.frameworks.rendezvous import is_local
 from specc.rules.mpi.remote import UNFORWARDED_VARIABLE
 from specc.source.edits import Replace
-from specc.source.origin import locate
+from specc.source.origin import Located, locate
 from specc.source.patterns import regex
 from specc.source.tree import Scalar
 from specc.targets.docker.faults import docker_faults
@@ -34,6 +35,7 @@ _RDMA_SETTINGS = {
     "FI_PROVIDER": "efa",
     "NCCL_IB_DISABLE": "0",
 }
+_NUMERIC_ADDRESS = regex(r"[0-9]+(\.[0-9]+){3}")
 _CONTROL_DEVICES = ("/dev/nvidiactl", "/dev/nvidia-uvm")
 
 
@@ -61,9 +63,16 @@ def docker_flags(job: Workload, context: Context) -> Iterator[Finding]:
 def _split_gpu_list(option: Option) -> Finding:
     value = option.value
     right = f"'\"device={value.removeprefix('device=')}\"'"
-    fix = Replace(value, right) if locate(value).text == value and option.flag == "--gpus" else None
+    fix = Replace(value, right) if option.flag == "--gpus" and _is_typed_after_flag(option) else None
     message = f"Docker splits `{value}` at the comma, and takes what follows for a count"
     return SPLIT_GPU_LIST.at(value, message, f"write `{right}`, with both pairs of quotes", fix=fix)
+
+
+def _is_typed_after_flag(option: Option) -> bool:
+    """Whether the value stands right there without quotes, and does not come from a function's argument."""
+    flag, value = locate(option.flag), locate(option.value)
+    between = value.source.text[flag.end : value.start]
+    return value.text == option.value and between.replace("\\\n", " ").isspace()
 
 
 def _check_option(option: Option) -> Iterator[Finding]:
@@ -162,6 +171,18 @@ def fast_network_reaches_the_container(job: Workload, context: Context) -> Itera
         )
 
 
+@check
+def container_may_lock_memory(job: Workload, context: Context) -> Iterator[Finding]:
+    options = _flags(job)
+    if options is None or options.last("privileged") or job.roles[0].replicas.value == 1:
+        return
+    device = next((option.value for option in options.all("device") if "infiniband" in option.value), None)
+    allowances = [option.value for option in options.all("ulimit", "cap-add")]
+    if device and all(each.known and not re.search("memlock|IPC_LOCK|ALL", each) for each in allowances):
+        message = "RDMA needs to lock memory, which a container may do only up to Docker's small default"
+        yield MISSING_DEVICE.at(device, message, "add `--ulimit memlock=-1`", severity=WARNING)
+
+
 def _setting_for_rdma(job: Workload, node: Role) -> Scalar | None:
     """A value which shows that the ranks are meant to talk over InfiniBand, RoCE or EFA."""
     if "1" in typed_values(job, node, "NCCL_IB_DISABLE") and "efa" not in typed_values(job, node, "FI_PROVIDER"):
@@ -185,16 +206,38 @@ def _may_get_rdma_devices(options: Options, main: Container) -> bool:
 @check
 def container_can_be_reached(job: Workload, context: Context) -> Iterator[Finding]:
     options = _flags(job)
-    if options is None or options.last("network", "publish", "publish-all"):
+    if options is None or options.value("network") not in (None, "bridge"):
         return
-    for _, launch in job.launches():
-        host = launch.options.value("master-addr", "rdzv-endpoint")
+    published = options.last("publish", "publish-all")
+    for place, nodes, host in _meetings_with_other_hosts(job):
         # Containers on one host's bridge reach each other by these addresses.
-        if launch.nodes and (launch.nodes.value or 0) > 1 and not (host or "").startswith("172.17."):
-            message = f"this container is one of {launch.nodes.value} nodes, on a network that ends at its host"
-            # An address that only the running script knows may be such a one.
-            severity = ERROR if host and host.known else WARNING
-            yield UNREACHABLE_CONTAINER.at(launch.nodes, message, "add `--network host`", severity=severity)
+        if (host or "").startswith("172.17."):
+            continue
+        message = f"this container is one of {nodes}, on a network that ends at its host"
+        if published:
+            message += ": a published port lets the ranks meet, but they then connect on others"
+        # An address that only the running script knows may be such a one.
+        severity = ERROR if host and host.known and not published else WARNING
+        yield UNREACHABLE_CONTAINER.at(place, message, "add `--network host`", severity=severity)
+
+
+def _meetings_with_other_hosts(job: Workload) -> Iterator[tuple[Located, str, Scalar | None]]:
+    """Each place that shows further hosts, with their number in words and the address at which they meet."""
+    node = job.roles[0]
+    for _, launch in job.launches():
+        if launch.nodes and (launch.nodes.value or 0) > 1:
+            yield launch.nodes, f"{launch.nodes.value} nodes", launch.options.value("master-addr", "rdzv-endpoint")
+        elif len({host for host, _ in launch.hosts}) > 1:
+            yield launch.hosts[-1][0], f"{len(launch.hosts)} nodes", None
+    if not node.behaviour.launches:
+        for address in _addresses_of_other_hosts(job, node):
+            yield address, "several that meet at this address", None
+
+
+def _addresses_of_other_hosts(job: Workload, node: Role) -> list[Scalar]:
+    given = [word.parts("tcp://")[-1] for word in node.pod.main.argv if "tcp://" in word]
+    given += typed_values(job, node, "MASTER_ADDR")
+    return [each for each in given if _NUMERIC_ADDRESS.match(each) and not is_local(each) and each[:7] != "172.17."]
 
 
 @check

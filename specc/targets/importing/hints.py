@@ -36,6 +36,7 @@ class KindHints(NamedTuple):
     # Brings a copy of the job into the shape that specc writes, and says what it changed. It may raise `CannotImport`.
     prepare: Callable[[Map], list[Difference]] | None = None
     without_pods: Callable[[Data], None] | None = None  # where the pod is not one template in the job
+    pods_hold_run: bool = True  # false where the job has a field for its command, which `settings` then reads
 
 
 class Request(NamedTuple):
@@ -45,6 +46,7 @@ class Request(NamedTuple):
     tasks: int  # on each node, where the scheduler counts them apart from cores
     others: list[Option]  # that the settings do not cover
     differences: list[Difference]
+    variables: Mapping[str, int | str] = {}  # that the scheduler sets for these directives, and not for specc's
 
 
 class SchedulerHints(NamedTuple):

@@ -10,10 +10,11 @@ Data: TypeAlias = dict[str, Any]
 class Verb(StrEnum):
     ADDED = "added"
     CHANGED = "changed"
+    KEPT = "kept"
     LOST = "lost"
 
 
-ADDED, CHANGED, LOST = Verb
+ADDED, CHANGED, KEPT, LOST = Verb
 
 
 class Difference(NamedTuple):

@@ -18,6 +18,7 @@ MERGE_KEYS = {
     "hostAliases": "ip",
     "topologySpreadConstraints": "topologyKey",
     "runtimePatches": "manager",
+    "workerGroupSpecs": "groupName",
 }
 # These mean something even when they are empty.
 _KEPT_EMPTY = frozenset({"emptyDir", "labelSelector", "namespaceSelector", "storageClassName"})
@@ -81,36 +82,35 @@ def finished(draft: dict[str, Any], at: Origin, key: str = "") -> Map:
     result = Map()
     result.at = at = getattr(draft, "at", at)
     for name, value in draft.items():
-        # Most values are plain text already, and this is the innermost loop of a compile.
-        node = value if type(value) is Scalar and value.kind is TEXT else _finished_value(value, at, name)
-        if node is None:
+        # This is the innermost loop of a compile, and most values are absent or plain text already.
+        if value is None:
             continue
-        if isinstance(node, Scalar) and (key in _QUANTITY_MAPS or name == "sizeLimit"):
-            result[name] = scalar(canonical(str(node)), node.at)
-        elif _is_worth_writing(node, name, key):
+        node = value if type(value) is Scalar and value.kind is TEXT else _finished_value(value, at, name)
+        if isinstance(node, Scalar):
+            if key in _QUANTITY_MAPS or name == "sizeLimit":
+                result[name] = scalar(canonical(str(node)), node.at)
+            elif _is_worth_writing(node, name, key):
+                result[name] = node
+        elif node or (node is not None and name in _KEPT_EMPTY):
             result[name] = node
     return result
 
 
-def _is_worth_writing(node: Node, name: str, parent: str) -> bool:
-    if name in _KEPT_EMPTY:
-        return True
-    if not isinstance(node, Scalar):
-        return bool(node)
-    if parent in _FREE_FORM:
-        return True
-    return bool(node) and not (name in _FALSE_BY_DEFAULT and node.lower() == "false")
+def _is_worth_writing(text: Scalar, name: str, parent: str) -> bool:
+    if not text:
+        return name in _KEPT_EMPTY or parent in _FREE_FORM
+    return name not in _FALSE_BY_DEFAULT or parent in _FREE_FORM or text.lower() != "false"
 
 
 def _finished_value(value: Any, at: Origin, key: str) -> Node | None:
-    if value is None:
-        return None
-    if isinstance(value, str):
-        if isinstance(value, Scalar):
-            return value if value.kind is TEXT else scalar(value, value.at)
-        return scalar(value, at)
     if isinstance(value, dict):
         return finished(value, at, key)
+    if isinstance(value, Scalar):
+        return value if value.kind is TEXT else scalar(value, value.at)
+    if isinstance(value, str):
+        return scalar(value, at)
+    if isinstance(value, list):
+        return _finished_list(value, at)
     if isinstance(value, Typed):
         return None if value.value.kind is NULL else value.value
     if isinstance(value, Number):
@@ -119,9 +119,14 @@ def _finished_value(value: Any, at: Origin, key: str) -> Node | None:
         return scalar(str(value).lower(), at, BOOLEAN)
     if isinstance(value, int):
         return number(value, at)
-    return _finished_list(value, getattr(value, "at", at))
+    return _finished_list(value, at)
 
 
 def _finished_list(items: Iterable[Any], at: Origin) -> Seq:
-    nodes = (_finished_value(item, at, "") for item in items)
-    return sequence(at, [node for node in nodes if node is not None])
+    result = Seq()
+    result.at = at = getattr(items, "at", at)
+    for item in items:
+        node = None if item is None else _finished_value(item, at, "")
+        if node is not None:
+            result.append(node)
+    return result

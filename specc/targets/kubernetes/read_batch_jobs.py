@@ -4,12 +4,14 @@ from collections.abc import Sequence
 
 from specc.frameworks import framework_shown_by
 from specc.launchers.processes import with_launched_processes
-from specc.model.counts import Count, count_in, count_or
+from specc.launchers.torchrun import TORCHRUN
+from specc.model.counts import Count, count_in, count_of, count_or
 from specc.model.platform import HELPER_DUTIES, Duty, Platform, RoleFacts
 from specc.model.workload import Role
 from specc.source.tree import Map, Scalar, scalar
 from specc.targets.kubernetes.read_jobs import read_role
 
+JOB_LABEL = "specc.io/job"
 ROLE_LABEL = "specc.io/role"
 
 
@@ -49,6 +51,19 @@ def with_own_processes(role: Role) -> Role:
     if mpi_launches:
         return role._replace(slots=mpi_launches[-1].ranks or Count(None, role.pod.at))
     return with_launched_processes(role)
+
+
+def elastic_bounds(roles: Sequence[Role]) -> tuple[Count, Count] | None:
+    """The fewest and the most nodes of a Job whose `torchrun` takes a range, and which can succeed without all pods."""
+    if len(roles) != 1 or roles[0].document is None or not roles[0].document.has("successPolicy"):
+        return None
+    for launch in roles[0].behaviour.launches:
+        nodes = launch.options.value("nnodes")
+        if launch.launcher is TORCHRUN and nodes and len(nodes.parts(":")) == 2:
+            fewest, most = map(count_of, nodes.parts(":"))
+            if most.value == roles[0].replicas.value:
+                return fewest, most
+    return None
 
 
 def framework_of(roles: Sequence[Role]) -> str:

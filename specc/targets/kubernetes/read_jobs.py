@@ -3,11 +3,10 @@
 from collections.abc import Mapping, Sequence
 
 from specc.model.counts import Count, count_in, count_or
-from specc.model.platform import Duty, Platform, RoleFacts
+from specc.model.platform import KUEUE_QUEUE, Duty, Platform, RoleFacts
 from specc.model.workload import NameLimit, Overrun, Role, Workload
 from specc.source.tree import Map, Scalar, scalar
 from specc.targets.kubernetes.read_pods import behaviour_of, read_pod
-from specc.targets.kubernetes.write_jobs import KUEUE_QUEUE
 
 LABEL_LENGTH = 63
 JOB_RETRIES = 6  # of a batch Job without `backoffLimit`

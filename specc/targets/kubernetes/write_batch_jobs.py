@@ -11,9 +11,11 @@ from specc.model.counts import Number
 from specc.model.stage import StagedPod
 from specc.model.workload import Role
 from specc.spec.model import RoleSpec, Spec
+from specc.spec.resilience import elastic_of, outlives_lost_pods
 from specc.spec.roles import training_role
 from specc.spec.rules import IGNORED_SETTING, UNSUITABLE_TARGET
 from specc.targets.base import Draft, Roles
+from specc.targets.kubernetes import preemption
 from specc.targets.kubernetes.read_batch_jobs import ROLE_LABEL
 from specc.targets.kubernetes.write_pods import pod_template
 
@@ -21,6 +23,10 @@ BATCH_FRAMEWORKS = ("chainer", "mxnet", "horovod", "mpi", "pytorch", "tensorflow
 BATCH_ROLES = ("worker", "scheduler", "server", "ps", "evaluator")
 OWN_INDEX = "$(JOB_COMPLETION_INDEX)"
 _INDEX_FIELD = "metadata.annotations['batch.kubernetes.io/job-completion-index']"
+# The status is spelt out, since Argo CD would take the API server's default for drift.
+_REPLACE_EVICTED_PODS = {
+    "rules": [{"action": "Ignore", "onPodConditions": [{"type": "DisruptionTarget", "status": "True"}]}]
+}
 
 
 def batch_roles(spec: Spec) -> Roles:
@@ -67,6 +73,7 @@ def own_variables() -> tuple[str, ...]:
         *(name for meeting in meetings() for name in meeting.variables),
         "DMLC_USE_KUBERNETES",
         "JOB_COMPLETION_INDEX",
+        *preemption.VARIABLES,
     )
 
 
@@ -75,10 +82,13 @@ def batch_template(
     role: RoleSpec,
     command: Sequence[str],
     env: Sequence[Draft],
+    first_host: str,
     subdomain: str | None = None,
     labels: Mapping[str, str] = {},
 ) -> Draft:
-    fields = {"restartPolicy": "Never", "subdomain": subdomain}
+    parts = preemption.watched(spec, role, command, first_host, _INDEX_FIELD)
+    command, env = parts.command, [*env, *parts.env]
+    fields = {"restartPolicy": "Never", "subdomain": subdomain, **parts.pod_fields}
     own_labels = {**labels, ROLE_LABEL: role.name}
     return pod_template(spec, role, role.name, command, args=role.args, env=env, pod_fields=fields, labels=own_labels)
 
@@ -93,8 +103,11 @@ def indexed_job(spec: Spec, role: RoleSpec, roles: Roles, template: Draft, backo
         "activeDeadlineSeconds": spec.timeout,
         "template": template,
     }
-    if role.trains and role.replicas.value > 1 and any(other.name == "ps" for other in roles):
-        # As under TFJob, worker 0 decides: where it coordinates parameter servers, the others never end.
+    if outlives_lost_pods(spec):
+        body["podFailurePolicy"] = _REPLACE_EVICTED_PODS
+    has_servers = role.trains and role.replicas.value > 1 and any(other.name == "ps" for other in roles)
+    if has_servers or elastic_of(spec):
+        # Worker 0 decides. Beside parameter servers the others never end, and in an elastic job they may never start.
         body["successPolicy"] = {"rules": [{"succeededIndexes": "0"}]}
     return body
 

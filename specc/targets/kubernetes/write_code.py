@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from specc.findings.finding import Finding
+from specc.findings.input_rules import MISSING_KEY
 from specc.source.patterns import regex
 from specc.source.tree import Map, mapping, scalar, stitch
 from specc.spec.expand import slug
@@ -30,6 +31,24 @@ if [ -n "$3" ]; then
   GIT_CONFIG_VALUE_1='!f() { for key in username password; do echo "$key=`cat "$CREDENTIALS/$key"`"; done; }; f'
 fi
 git init --quiet . && git fetch --quiet --depth 1 "$1" "$2" && git checkout --quiet --force "$2"
+"""
+# ssh refuses a key that others can read, or that lacks its last newline. The copy stays in this container.
+# A plain sshd passes on too little for git to ask for one commit, so the last resort is to fetch all branches and tags.
+CHECKOUT_OVER_SSH = """\
+# Checks out the commit $2 of the repository $1, with the key and the known hosts in the folder $3.
+for program in git ssh; do
+  command -v $program >/dev/null || { echo "this image has no $program: name one that has in git.image" >&2; exit 127; }
+done
+for key in ssh-privatekey known_hosts; do
+  [ -s "$3/$key" ] || { echo "the Secret in git.secret has no key $key" >&2; exit 1; }
+done
+identity=`mktemp` && { cat "$3/ssh-privatekey"; echo; } >"$identity" || exit
+export HOME=. GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=safe.directory GIT_CONFIG_VALUE_0='*'
+export GIT_SSH_COMMAND="ssh -F /dev/null -i $identity -o IdentitiesOnly=yes -o BatchMode=yes \\
+  -o StrictHostKeyChecking=yes -o UserKnownHostsFile=$3/known_hosts -o GlobalKnownHostsFile=/dev/null"
+git init --quiet . && git ls-remote "$1" HEAD >/dev/null || exit
+git fetch --quiet --depth 1 "$1" "$2" 2>/dev/null || git fetch --quiet --tags "$1" '+refs/heads/*:refs/remotes/origin/*'
+git checkout --quiet --force "$2"
 """
 
 
@@ -72,7 +91,8 @@ def _has_volume_at_workdir(spec: Spec, role: RoleSpec) -> bool:
 
 
 def _checkout_container(spec: Spec, role: RoleSpec, git: Map) -> Draft:
-    arguments = [CHECKOUT, "specc-git", git.text_or("repo", ""), git.text_or("commit", "")]
+    repo = git.text_or("repo", "")
+    arguments = [CHECKOUT_OVER_SSH if _is_over_ssh(repo) else CHECKOUT, "specc-git", repo, git.text_or("commit", "")]
     mounts: list[Draft] = [{"name": _WORK, "mountPath": spec.workdir}]
     if git.has("secret"):
         arguments.append("/run/specc-git")
@@ -93,6 +113,10 @@ def _checkout_container(spec: Spec, role: RoleSpec, git: Map) -> Draft:
         "volumeMounts": mounts,
     }
     return mapping(git.at, container)
+
+
+def _is_over_ssh(repo: str) -> bool:
+    return not repo.startswith(("https://", "http://", "git://", "file://"))
 
 
 def _files_volume(spec: Spec, name: str, files: dict[str, ShippedFile]) -> Draft:
@@ -140,10 +164,11 @@ def check_code(spec: Spec, roles: Roles) -> Iterator[Finding]:
     repo = spec.settings.map("git").text("repo")
     if repo is None:
         return
-    if not repo.startswith(("https://", "http://", "git://")):
-        yield UNSUPPORTED_SETTING.at(
-            repo, "a pod has no ssh key and no local repository", "give its `https://` address"
-        )
+    if repo.startswith("file://"):
+        yield UNSUPPORTED_SETTING.at(repo, "a pod has no local repository", "give its `https://` or ssh address")
+    elif _is_over_ssh(repo) and not spec.settings.map("git").has("secret"):
+        advice = "set `git.secret` to a Secret with the keys `ssh-privatekey` and `known_hosts`"
+        yield MISSING_KEY.at(repo, "a pod has no ssh key of its own", advice)
     if any(_has_volume_at_workdir(spec, role) for role in roles):
         message = f"each pod checks out into `{spec.workdir}`, where the spec also mounts a volume"
         yield CONFLICTING_SETTINGS.at(spec.settings.key("git"), message, "choose another `workdir`")

@@ -8,19 +8,19 @@ from specc.findings.input_rules import INVALID_VALUE, MISSING_KEY
 from specc.findings.wording import listed, suggestion
 from specc.fit.rules import NO_MATCHING_NODE
 from specc.model.counts import Number
-from specc.model.platform import Platform
+from specc.model.platform import KUEUE_QUEUE, Platform
 from specc.source.tree import Map, Scalar, mapping, scalar
 from specc.spec.model import RoleSpec, Spec
 from specc.spec.project import PROJECT_FILE
+from specc.spec.resilience import is_preemptible, outlives_lost_pods
 from specc.spec.rules import CONFLICTING_SETTINGS, UNPINNED_GPU_MODEL, UNSUPPORTED_SETTING
 from specc.targets import REGISTRY
 from specc.targets.base import Draft, Roles
-from specc.targets.keys import NO_PREEMPTION, NO_PYTORCH, ONE_GROUP_OF_NODES, ignored, supported
+from specc.targets.keys import NO_ELASTICITY, NO_PREEMPTION, NO_PYTORCH, ONE_GROUP_OF_NODES, ignored, supported
 from specc.targets.kubernetes.drafts import patched
 from specc.targets.kubernetes.write_code import check_code
 from specc.targets.support import unsupported_setting
 
-KUEUE_QUEUE = "kueue.x-k8s.io/queue-name"
 KUEUE_PRIORITY = "kueue.x-k8s.io/priority-class"
 _KUEUE_KEYS = {KUEUE_QUEUE: "queue", KUEUE_PRIORITY: "priority"}
 
@@ -34,6 +34,7 @@ KUBERNETES_KEYS = {
     "launch_args": NO_PYTORCH,
     "worker_sets": ONE_GROUP_OF_NODES,
     "preemptible": NO_PREEMPTION,
+    "elastic": NO_ELASTICITY,
     "notify": ignored("Kubernetes sends no mail"),
 }
 
@@ -83,14 +84,17 @@ def run_policy(spec: Spec, backoff_limit: Number, gang: int | None = None) -> Dr
 
 
 def failures_allowed(spec: Spec, pods: int) -> Number:
-    """One crash takes every rank with it, and a back-off limit counts the failures of all pods together."""
-    return Number(spec.retries.value * pods, spec.retries.at)
+    """A back-off limit counts the failures of all pods together. A crash fails all, or one if they are preemptible."""
+    return Number(spec.retries.value * (1 if is_preemptible(spec) else pods), spec.retries.at)
 
 
 def restarts_in_place(spec: Spec, pods: int) -> tuple[str, Number]:
     """Restart policy and back-off limit under the Training Operator, which fails a job as restarts reach the limit."""
     allowed = failures_allowed(spec, pods)
-    return ("OnFailure", Number(allowed.value + 1, allowed.at)) if allowed.value else ("Never", allowed)
+    # Under `Never`, an evicted pod would fail the job. Otherwise it is replaced, and that is no restart.
+    if allowed.value or outlives_lost_pods(spec):
+        return "OnFailure", Number(allowed.value + 1, allowed.at)
+    return "Never", allowed
 
 
 def check_for_kubernetes(spec: Spec, roles: Roles, platform: Platform) -> Iterator[Finding]:

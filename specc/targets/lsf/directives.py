@@ -63,8 +63,8 @@ def span_of(options: Options) -> Span | None:
 
 def gpu_settings(request: Scalar) -> dict[str, tuple[Scalar, Scalar]]:
     """The name and the value of each part of `-gpu`, by name."""
-    pairs = (part.parts("=", 1) for part in request.parts(":") if "=" in part)
-    return {name.strip(): (name, value) for name, value in pairs}
+    pairs = (part.parts("=", 1) for part in request.parts(":"))
+    return {pair[0].strip(): (pair[0], pair[1]) for pair in pairs if len(pair) == 2}
 
 
 def lsf_seconds(text: str) -> int | None:

@@ -21,8 +21,10 @@ from specc.targets.scripts.rules.directives import (
     unexpanded,
     unread_lines,
     variables_in,
+    windows_line_ends,
 )
 from specc.targets.scripts.rules.reservation import IDLE_NODES, idle_nodes, last_program_on_first_node
+from specc.targets.scripts.rules.variable_names import VariableNames, misspelt_variables
 
 _FLAG_FORMS = {
     "W": read_by(lsf_seconds, "`hours:minutes`, as in `48:00`"),
@@ -45,6 +47,8 @@ _READ_AS_TYPED = (*_LOGS, "n", "nnodes", "W", "gpu", "R", "q", "J", "M")
 def directive_lines(job: Workload, context: Context) -> Iterator[Finding]:
     if job.script is None:
         return
+    if "\r\n" in job.script.text:
+        yield windows_line_ends(job.script.text, "the shell takes `\\r` for part of each line")
     yield from unread_lines(job.script, "#BSUB", "bsub")
     for directive in job.script.directives:
         findings = [finding for option in directive.options.given for finding in _variables(option)]
@@ -122,9 +126,19 @@ def one_gpu_serves_the_ranks(job: Workload, context: Context) -> Iterator[Findin
         )
 
 
+_VARIABLE_NAMES = VariableNames(
+    "LSF",
+    "LSB_",
+    much_used="DJOB_HOSTFILE DJOB_NUMPROC HOSTS JOBID JOBINDEX JOBNAME MCPU_HOSTS",
+    look_alikes="JOBGID JOBPID",
+    other_names={"LSB_HOSTFILE": "LSB_DJOB_HOSTFILE"},
+)
+
+
 @check
 def variables_are_set(job: Workload, context: Context) -> Iterator[Finding]:
-    return foreign_variables(job, context, r"SLURM_\w+|PBS_\w+|SGE_\w+|NSLOTS")
+    yield from foreign_variables(job, context, r"SLURM_\w+|PBS_\w+|SGE_\w+|NSLOTS")
+    yield from misspelt_variables(job, _VARIABLE_NAMES)
 
 
 @check

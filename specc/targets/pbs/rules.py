@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from specc.findings.finding import WARNING, Finding
-from specc.findings.wording import counted
+from specc.findings.wording import counted, near_misses
 from specc.launchers.mpirun import is_open_mpi
 from specc.model.counts import divided_up, total
 from specc.model.options import Option
@@ -15,7 +15,7 @@ from specc.rules.mpi.flags import BAD_LAUNCHER_FLAG
 from specc.rules.topology.ranks import RANKS_EXCEED_SLOTS
 from specc.targets.pbs.faults import SIZES, qsub_faults
 from specc.targets.pbs.resources import Request, all_requests, chunks_of, requests_of
-from specc.targets.scripts.rules.commands import MISSING_FOLDER, foreign_variables
+from specc.targets.scripts.rules.commands import MISSING_FOLDER, foreign_variables, program_in_start_folder
 from specc.targets.scripts.rules.directives import (
     INVALID_DIRECTIVE,
     MISSING_UNIT,
@@ -28,14 +28,24 @@ from specc.targets.scripts.rules.directives import (
     windows_line_ends,
 )
 from specc.targets.scripts.rules.reservation import CONTRADICTORY_REQUEST, idle_nodes, last_program_on_first_node
+from specc.targets.scripts.rules.variable_names import VariableNames, misspelt_variables
 
 # Torque fills in variables in paths, and the others are text for a mailer or for the job.
 _MAY_HOLD_VARIABLES = ("o", "e", "d", "w", "M", "v", "F")
 _ONLY_IN_CHUNKS = ("ncpus", "ngpus", "mpiprocs", "mem", "vmem")
+_MUCH_USED = ("select", "walltime", "ncpus", "ngpus", "mpiprocs", "ompthreads")
+_LOOK_ALIKES = ("gpus", "cpus", "nmics")  # Torque's, and those of common sites
 
 
 def _requests(job: Workload) -> dict[str, Request]:
     return requests_of(job.script.options) if job.script else {}
+
+
+def _requests_with_chunks(job: Workload) -> list[Request]:
+    """Those for the whole job, and those inside its `select`."""
+    requests = _requests(job)
+    terms = chunks_of(requests["select"]) if "select" in requests else []
+    return [*requests.values(), *(each for term in terms for each in term.resources.values())]
 
 
 @check
@@ -73,6 +83,16 @@ def requests_are_made_once(job: Workload, context: Context) -> Iterator[Finding]
 
 
 @check
+def resources_are_spelt_right(job: Workload, context: Context) -> Iterator[Finding]:
+    """Only a warning, since a site may have resources of any name."""
+    for name, _ in _requests_with_chunks(job):
+        is_known = not name.known or name in _MUCH_USED or name in _LOOK_ALIKES
+        if not is_known and (meant := near_misses(name, _MUCH_USED, cutoff=0.88)):
+            message = f"PBS has no resource `{name}` of its own"
+            yield INVALID_DIRECTIVE.at(name, message, f"did you mean `{meant[0]}`?", severity=WARNING)
+
+
+@check
 def select_stands_alone(job: Workload, context: Context) -> Iterator[Finding]:
     requests = _requests(job)
     if "select" not in requests:
@@ -87,9 +107,7 @@ def select_stands_alone(job: Workload, context: Context) -> Iterator[Finding]:
 
 @check
 def units_are_given(job: Workload, context: Context) -> Iterator[Finding]:
-    requests = _requests(job)
-    terms = chunks_of(requests["select"]) if "select" in requests else []
-    for name, value in (*requests.values(), *(each for term in terms for each in term.resources.values())):
+    for name, value in _requests_with_chunks(job):
         if name in SIZES and re.fullmatch(r"[1-9][0-9]{0,5}", value):
             unit = "gb" if int(value) < 1000 else "mb"
             yield MISSING_UNIT.at(value, f"`{value}` is bytes", f"write `{value}{unit}`")
@@ -111,7 +129,7 @@ def chunks_have_slots(job: Workload, context: Context) -> Iterator[Finding]:
     select, launch = _requests(job).get("select"), main_launch(job)
     if select is None or "mpiprocs" in select.value or launch is None or launch.ranks is None:
         return
-    if not is_open_mpi(job, job.roles[0], launch) or oversubscribes(launch) or picks_own_hosts(launch):
+    if not is_open_mpi(job, job.roles[0], launch) or oversubscribes(launch) or picks_own_hosts(job, launch):
         return
     chunks, ranks = total(term.copies.value for term in chunks_of(select)), launch.ranks.value
     if chunks and ranks and ranks > chunks:
@@ -124,6 +142,15 @@ def chunks_have_slots(job: Workload, context: Context) -> Iterator[Finding]:
         )
 
 
+_VARIABLE_NAMES = VariableNames(
+    "PBS",
+    "PBS_",
+    much_used="ARRAY_INDEX JOBID JOBNAME NODEFILE O_WORKDIR",
+    look_alikes="ARRAYID ARRAY_ID O_INITDIR",
+    other_names={"PBS_0_WORKDIR": "PBS_O_WORKDIR", "PBS_HOSTFILE": "PBS_NODEFILE"},
+)
+
+
 @check
 def variables_are_set(job: Workload, context: Context) -> Iterator[Finding]:
     foreign = r"SLURM_\w+|LSB_\w+|SGE_\w+|NSLOTS"
@@ -131,7 +158,8 @@ def variables_are_set(job: Workload, context: Context) -> Iterator[Finding]:
         foreign += "|PBS_ARRAYID"  # Torque's name
     elif job.script and job.script.options.last("t"):
         foreign += "|PBS_ARRAY_INDEX"  # PBS Professional's name
-    return foreign_variables(job, context, foreign)
+    yield from foreign_variables(job, context, foreign)
+    yield from misspelt_variables(job, _VARIABLE_NAMES)
 
 
 @check
@@ -139,10 +167,7 @@ def program_is_found(job: Workload, context: Context) -> Iterator[Finding]:
     script = job.script
     if script is None or script.options.last("d", "w") or "wd" in _requests(job):
         return
-    if any(command.program in ("cd", "pushd") for command in script.commands):
-        return
-    words = (word for command in script.commands for word in command.words)
-    if program := next((word for word in words if word.known and re.fullmatch(r"[\w.][\w./-]*\.py", word)), None):
+    if program := program_in_start_folder(script):
         message = f"PBS starts the job in the home folder, and looks for `{program}` there"
         yield MISSING_FOLDER.at(program, message, 'put `cd "$PBS_O_WORKDIR"` first')
 

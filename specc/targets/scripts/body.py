@@ -163,7 +163,7 @@ def _training(
     is_alone = sum(role.replicas.value for role in roles) == 1
     # In a step of Slurm's, even one MPI process expects its launcher.
     needs_launcher = needs_mpirun(spec, worker) or (is_mpi(spec) and bool(tasks.lone_step))
-    if is_alone and not needs_launcher:
+    if is_alone and not needs_launcher and not FRAMEWORKS[spec.framework].driver:
         return _lone_task(spec, worker, tasks)
     if found := spanning(spec, worker, tasks):
         before, words = found

@@ -6,6 +6,7 @@ from collections.abc import Callable, Container, Iterator
 from specc.findings.errors import Refusal
 from specc.findings.finding import WARNING, Finding
 from specc.findings.wording import shortened
+from specc.frameworks import FRAMEWORKS
 from specc.model.quantity import Quantity, parse_quantity
 from specc.model.workload import Directive
 from specc.source.tree import Map, Scalar, stitch
@@ -13,7 +14,7 @@ from specc.spec.model import RoleSpec, SecretValue, Spec
 from specc.spec.project import PROJECT_FILE
 from specc.spec.rules import CONFLICTING_SETTINGS, IGNORED_SETTING, UNSUPPORTED_SETTING
 from specc.targets.base import Roles
-from specc.targets.keys import NO_PREEMPTION, ONE_GROUP_OF_NODES, ignored, refused, supported
+from specc.targets.keys import NO_ELASTICITY, NO_PREEMPTION, ONE_GROUP_OF_NODES, ignored, refused, supported
 from specc.targets.scripts import containers, supervision
 from specc.targets.scripts.body import is_mpi, reaches_nodes_by_itself
 from specc.targets.scripts.code import check_code
@@ -27,6 +28,7 @@ SCRIPT_KEYS = {
     **supported("resources.gpu", "resources.cpu", "resources.memory", "files", "git", "launch_args"),
     "worker_sets": ONE_GROUP_OF_NODES,
     "preemptible": NO_PREEMPTION,
+    "elastic": NO_ELASTICITY,
     "namespace": ignored("only Kubernetes has namespaces"),
     "annotations": ignored("only Kubernetes has annotations"),
 }
@@ -117,6 +119,8 @@ def _variables_of_script(spec: Spec, roles: Roles, through_bash: bool) -> list[s
         names += ("attempt", "status")
     if sum(role.replicas.value for role in roles) > 1:
         names += supervision.reserved_variables(spec)
+    if driver := FRAMEWORKS[spec.framework].driver:
+        names += ("hosts", "port", *driver.variables)
     return names
 
 

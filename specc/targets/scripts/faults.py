@@ -60,7 +60,14 @@ def _meant_flag(typed: str, grammar: Grammar, other_spellings: Mapping[str, str]
         return None
     if name in other_spellings:
         return other_spellings[name]
-    return next(iter(near_misses(name, long_names, cutoff=0.88)), None)
+    misses = near_misses(name, long_names, cutoff=0.87)
+    # Shorter flags are too much alike: some sites add `--gpfs`, which is one letter from `--gpus`.
+    misses += [other for other in long_names if len(other) > 4 and _differ_in_one_letter(name, other)]
+    return misses[0] if misses else None
+
+
+def _differ_in_one_letter(word: str, other: str) -> bool:
+    return len(word) == len(other) and sum(mine != theirs for mine, theirs in zip(word, other, strict=True)) == 1
 
 
 def value_faults(program: str, grammar: Grammar, option: Option, forms: Mapping[str, Form]) -> Iterator[Fault]:

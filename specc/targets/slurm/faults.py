@@ -26,7 +26,8 @@ _SLURM_SIZE = read_by(slurm_bytes, "a whole number with `M`, `G` or `T`, as in `
 
 _SLURM_TIME = read_by(slurm_seconds, "`hours:minutes:seconds` or `days-hours`", "unlimited", "infinite", "-1")
 
-_TYPED_GPUS = list_of(r"(?!gpus?:)[\w.-]+:[0-9]+|[0-9]+|[a-z][\w.-]*", "a count, or `type:count` as in `a100:4`")
+# A type with a slash is a Kubernetes resource, in a script for `kjob`.
+_TYPED_GPUS = list_of(r"(?!gpus?:)[\w./-]+:[0-9]+|[0-9]+|[a-z][\w.-]*", "a count, or `type:count` as in `a100:4`")
 
 _SBATCH_FORMS = {
     **dict.fromkeys(("ntasks", "ntasks-per-node", "ntasks-per-gpu", "cpus-per-task", "cpus-per-gpu"), _WHOLE),
@@ -35,7 +36,7 @@ _SBATCH_FORMS = {
     **dict.fromkeys(("gpus", "gpus-per-node", "gpus-per-task"), _TYPED_GPUS),
     "nodes": like(r"[0-9]+k?([-,:][0-9]+k?)*", "a whole number, or a range such as `2-4`"),
     "gres": list_of(
-        r"(?!gpus\b|gpu:[0-9]+:[a-z]|gpu:[0-9]*\.[0-9]+(,|$))[a-z][\w/-]*(:[\w.-]+){0,3}",
+        r"(?!gpus\b|gpu:[0-9]+:[a-z]|gpu:[0-9]*\.[0-9]+(,|$))[a-z][\w/-]*(:[\w.-]+){0,3}(=[0-9]+)?",
         "`gpu:count` or `gpu:type:count`",
     ),
     "mail-type": list_of(
@@ -63,6 +64,7 @@ _OTHER_SPELLINGS = {
     "cpus-per-node": "cpus-per-task",
     "email": "mail-user",
     "project": "account",
+    "include": "nodelist",
 }
 
 

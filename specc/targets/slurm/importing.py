@@ -13,9 +13,10 @@ from specc.targets.importing.values import counted_or_text, present, spelling_of
 from specc.targets.scripts.importing import MAIL_ADDRESS, common_settings
 from specc.targets.slurm.flags import sbatch_options
 from specc.targets.slurm.reading import count_given, gpus_given
+from specc.targets.slurm.variables import GPU_FLAG_OF
 
 _GPU_FLAGS = ("gres", "gpus", "gpus-per-node", "gpus-per-task")
-_SIZE_FLAGS = ("nodes", "ntasks", "ntasks-per-node", "cpus-per-task", "cpus-per-gpu", *_GPU_FLAGS)
+_SIZE_FLAGS = ("nodes", "ntasks", "ntasks-per-node", "ntasks-per-gpu", "cpus-per-task", "cpus-per-gpu", *_GPU_FLAGS)
 _OWN_KEYS = ("account", "output", "error")
 # The flags that a key stands for, where the settings have that key.
 _FLAGS_BY_KEY = {"timeout": ("time",), "memory": ("mem",), "priority": ("qos",), "notify": ("mail-user", "mail-type")}
@@ -43,12 +44,20 @@ def _request(job: Workload, script: JobScript, cluster: Cluster) -> Request:
     settings |= _mail_and_priority(options)
     settings |= present(slurm=present(**{key: options.value(key) for key in _OWN_KEYS}))
     differences += [*_respelt_flags(options), *_added_cores(options)]
-    return Request(settings, tasks, _flags_without_a_key(options, settings), differences)
+    return Request(settings, tasks, _flags_without_a_key(options, settings), differences, _gpu_variables(options))
+
+
+def _gpu_variables(options: Options) -> Data:
+    """specc asks for GPUs with `--gres`, for which Slurm sets none of these."""
+    given = {name: options.value(flag) for name, flag in GPU_FLAG_OF.items()}
+    return {name: counted_or_text(value) for name, value in given.items() if value}
 
 
 def _tasks_on_a_node(job: Workload, script: JobScript) -> tuple[int, bool]:
     """Returns the count, and whether the script left the number of nodes to Slurm, so that all go on one."""
     worker, in_all = job.roles[0], value_or_zero(script.slots)
+    if script.options.last("ntasks-per-gpu") and not worker.pod.gpus.value:
+        raise CannotImport("it does not say how many GPUs a node has: give `--nodes` and `--gpus-per-node`")
     if worker.replicas.value is None and in_all and not script.options.last("nodes"):
         return in_all, True
     if not value_or_zero(worker.slots) or not worker.replicas.value:
@@ -86,7 +95,7 @@ def _mail_and_priority(options: Options) -> Data:
 def _respelt_flags(options: Options) -> Iterator[Difference]:
     for option in options.all("wrap"):
         yield Difference(LOST, f"`{spelling_of(option)}`")
-    for option in options.all("ntasks", "gpus", "gpus-per-task", "cpus-per-gpu"):
+    for option in options.all("ntasks", "ntasks-per-gpu", "gpus", "gpus-per-task", "cpus-per-gpu"):
         yield Difference(CHANGED, f"`{spelling_of(option)}` is now counted for each node")
 
 
@@ -109,6 +118,8 @@ def _flags_without_a_key(options: Options, settings: Data) -> list[Option]:
         # That flag also hides the other tasks' GPUs.
         count = per_task[0]
         return [*sbatch_options([scalar(f"--gpu-bind=per_task:{count.value}", count.at)]).given, *others]
+    if (sharing := options.value("ntasks-per-gpu")) and not options.last("gpu-bind", "tres-bind"):
+        return [*sbatch_options([scalar(f"--gpu-bind=single:{sharing}", sharing.at)]).given, *others]
     return others
 
 

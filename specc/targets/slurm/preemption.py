@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from specc.findings.finding import Finding
 from specc.spec.model import Spec
+from specc.spec.resilience import is_preemptible
 from specc.spec.rules import CONFLICTING_SETTINGS, UNSUPPORTED_SETTING
 from specc.targets.base import Roles
 from specc.targets.scripts import body
@@ -18,10 +19,6 @@ DIRECTIVES = ("#SBATCH --requeue", "#SBATCH --open-mode=append")
 # are still saving, and the script would take that for a failure. The hour is for a signal that nothing follows.
 # Slurm's last SIGTERM ends that first `sleep`, and during the second it reaches the script too.
 TRAP = 'trap "trap : TERM; sleep 3600; sleep 5; exit 143" TERM'
-
-
-def is_preemptible(spec: Spec) -> bool:
-    return spec.settings.flag("preemptible")
 
 
 def check(spec: Spec, roles: Roles, ranks_are_steps: bool) -> Iterator[Finding]:

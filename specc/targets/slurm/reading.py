@@ -50,6 +50,7 @@ def read(text: Scalar, site: Map) -> list[Workload]:
             deadline=Count(slurm_seconds(limit), limit.at) if limit else None,
             overrun=_REQUEUED if options.last("requeue") else None,
             queue=options.value("partition"),
+            elastic=elastic_bounds(options),
             script=JobScript(
                 text,
                 options,
@@ -59,10 +60,16 @@ def read(text: Scalar, site: Map) -> list[Workload]:
                 tasks,
                 bool(body.role_sizes),
                 states_size=options.last("nodes", "ntasks", "ntasks-per-node") is not None,
+                slots_follow_cores=_slots_follow_cores(options),
                 may_get_more_cores=not options.last("cpus-per-task", "cpus-per-gpu") or bool(options.last("exclusive")),
             ),
         )
     ]
+
+
+def _slots_follow_cores(options: Options) -> bool:
+    states_tasks = options.last("ntasks", "ntasks-per-node", "ntasks-per-gpu")
+    return not states_tasks and options.last("exclusive", "cpus-per-gpu") is not None
 
 
 def count_given(options: Options, name: str) -> Count | None:
@@ -72,6 +79,15 @@ def count_given(options: Options, name: str) -> Count | None:
         return None
     least, _, most = value.partition("-")
     return count_of(value.part(0, len(least)) if name == "nodes" and least == most else value)
+
+
+def elastic_bounds(options: Options) -> tuple[Count, Count] | None:
+    """The fewest and the most nodes of a job that takes a range of them, and goes on when it loses one."""
+    value = options.value("nodes")
+    if value is None or len(value.parts("-")) != 2 or not options.last("no-kill"):
+        return None
+    fewest, most = map(count_of, value.parts("-"))
+    return fewest, most
 
 
 class GpuRequest(NamedTuple):
@@ -86,7 +102,9 @@ def gpus_given(options: Options, name: str) -> GpuRequest | None:
         return None
     if not value.known:
         return GpuRequest(Count(None, value.at))
-    entries = [entry.parts(":") for entry in value.parts(",")]
+    entries = [_fields_of(entry) for entry in value.parts(",")]
+    if name == "gres" and any(fields[0] in ("shard", "mps") for fields in entries):
+        return GpuRequest(Count(None, value.at))  # shares of a GPU
     if name == "gres":
         entries = [fields[1:] for fields in entries if fields[0] in ("gpu", "gres/gpu")]
     if not entries:
@@ -94,6 +112,11 @@ def gpus_given(options: Options, name: str) -> GpuRequest | None:
     if len(entries) > 1:
         return GpuRequest(Count(None, value.at))
     return _gpu_request(entries[0], name, value.at)
+
+
+def _fields_of(entry: Scalar) -> list[Scalar]:
+    """Newer releases also take `=` before the count."""
+    return [field for part in entry.parts(":") for field in part.parts("=")]
 
 
 def _gpu_request(fields: list[Scalar], flag: str, at: Origin) -> GpuRequest:
@@ -110,12 +133,12 @@ def _gpu_request(fields: list[Scalar], flag: str, at: Origin) -> GpuRequest:
 def _share(options: Options, site: Map, at: Origin) -> tuple[Share, Count]:
     """One node's share, and the tasks of all nodes."""
     nodes, tasks, per_node = (count_given(options, name) for name in ("nodes", "ntasks", "ntasks-per-node"))
+    if bounds := elastic_bounds(options):
+        nodes = bounds[1]
     if nodes is None:
         nodes = _implied_nodes(options, tasks, per_node, at)
     if tasks is None:
-        # With none of these, a node gets one task.
-        other = options.last("ntasks-per-gpu", "ntasks-per-socket", "ntasks-per-core", "gpus-per-task")
-        per_node = per_node or Count(None if other else 1, nodes.at)
+        per_node = per_node or _implied_tasks(options, nodes)
         tasks = Count(product(nodes.value, per_node.value), per_node.at)
     elif per_node is None or (nodes.value and product(nodes.value, per_node.value) != tasks.value):
         per_node = divided(tasks, nodes)
@@ -125,15 +148,28 @@ def _share(options: Options, site: Map, at: Origin) -> tuple[Share, Count]:
     return Share(nodes, per_node, gpus, _model(model, options, site) if gpus.value else None, requests), tasks
 
 
+def _implied_tasks(options: Options, nodes: Count) -> Count:
+    """Those of one node, for a job that has neither `--ntasks` nor `--ntasks-per-node`."""
+    unknown, per_gpu = Count(None, nodes.at), count_given(options, "ntasks-per-gpu")
+    # Several tasks for each GPU share it on purpose, and so are no ranks with a GPU each.
+    if per_gpu and per_gpu.value == 1:
+        return Count(_gpus(options, nodes, unknown, nodes.at).gpus.value or None, per_gpu.at)
+    if per_gpu or options.last("ntasks-per-socket", "ntasks-per-core", "gpus-per-task"):
+        return unknown
+    return Count(1, nodes.at)
+
+
 def _implied_nodes(options: Options, tasks: Count | None, per_node: Count | None, at: Origin) -> Count:
     """The nodes of a job that has no `--nodes`."""
     if tasks and per_node and tasks.value and per_node.value:
         return Count(divided_up(tasks.value, per_node.value), tasks.at)
     if named := options.last("nodelist", "nodefile"):
         return Count(None, named.value.at)
-    if tasks:
-        return Count(1 if tasks.value == 1 else None, tasks.at)
     in_all = gpus_given(options, "gpus")
+    if tasks:
+        # Each node of a job gets at least one of its GPUs.
+        is_one = tasks.value == 1 or (in_all is not None and in_all.gpus.value == 1)
+        return Count(1 if is_one else None, tasks.at)
     return Count(None if in_all and in_all.gpus.value != 1 else 1, at)
 
 

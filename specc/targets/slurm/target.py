@@ -12,6 +12,7 @@ from specc.model.stage import StandIn
 from specc.source.origin import Origin
 from specc.source.tree import Scalar, scalar, stitch
 from specc.spec.model import RoleSpec, Spec
+from specc.spec.resilience import elastic_of, is_preemptible
 from specc.spec.rules import UNSUPPORTED_SETTING
 from specc.targets.base import Roles, ScriptTarget
 from specc.targets.importing.hints import SchedulerHints
@@ -21,7 +22,7 @@ from specc.targets.scripts.apptainer import apptainer
 from specc.targets.scripts.tasks import Tasks
 from specc.targets.scripts.text import Lines, line, script
 from specc.targets.scripts.units import size_text
-from specc.targets.slurm import preemption
+from specc.targets.slurm import elastic, preemption
 from specc.targets.slurm.directives import sbatch_directive
 from specc.targets.slurm.pyxis import pyxis
 from specc.targets.slurm.reading import PLATFORM, read, recognises
@@ -62,11 +63,13 @@ def _write(spec: Spec, roles: Roles) -> Scalar:
         for name, value in _settings(spec, roles[0])
         if value
     ]
-    if preemption.is_preemptible(spec):
+    if is_preemptible(spec):
         directives += preemption.DIRECTIVES
     elif not any("requeue" in each for each in raw):
         # After a node's failure Slurm would start the job again, whatever `retries` says.
         directives.append("#SBATCH --no-requeue")
+    if elastic_of(spec):
+        directives.append(elastic.DIRECTIVE)
     tasks = _tasks_of(spec, roles)
     blocks = body.batch(spec, roles, "sbatch", _hosts(tasks), _spanning, tasks)
     return script([*directives, *raw], blocks, spec.at)
@@ -76,7 +79,7 @@ def _tasks_of(spec: Spec, roles: Roles) -> Tasks:
     runtime, tasks = containers.runtime_of(spec), Tasks()
     if runtime:
         tasks = Tasks(pyxis(spec, roles) if runtime == "pyxis" else apptainer(spec, roles))
-    if preemption.is_preemptible(spec):
+    if is_preemptible(spec):
         tasks = tasks._replace(trap=preemption.TRAP)
     # Only a step enters a container of Pyxis, and only a step is warned.
     if runtime == "pyxis" or tasks.trap:
@@ -91,7 +94,8 @@ def _hosts(tasks: Tasks) -> supervision.Hosts:
 def _srun(spec: Spec, worker: RoleSpec, tasks: Tasks) -> list[str]:
     # Since 22.05, srun does not always take the cores of a task from the job.
     cores = f"--cpus-per-task={_cores_per_task(spec, worker)}"
-    return [scalar("srun", spec.framework.at), "--kill-on-bad-exit=1", cores, *tasks.srun_flags]
+    on_failure = elastic.SRUN_FLAGS if elastic_of(spec) else ("--kill-on-bad-exit=1",)
+    return [scalar("srun", spec.framework.at), *on_failure, cores, *tasks.srun_flags]
 
 
 def _settings(spec: Spec, worker: RoleSpec) -> Iterator[tuple[str, Scalar | None]]:
@@ -101,8 +105,11 @@ def _settings(spec: Spec, worker: RoleSpec) -> Iterator[tuple[str, Scalar | None
     yield "account", checks.own_or_site(spec, "account")
     if priority := spec.settings.text("priority"):
         yield _priority(priority)
-    yield "nodes", _number(spec.nodes.value, spec.nodes.at)
-    yield "ntasks-per-node", _number(_tasks_per_node(spec, worker), worker.processes.at)
+    if bounds := elastic_of(spec):
+        yield "nodes", elastic.range_of_nodes(spec, bounds)
+    else:
+        yield "nodes", _number(spec.nodes.value, spec.nodes.at)
+        yield "ntasks-per-node", _number(_tasks_per_node(spec, worker), worker.processes.at)
     cores = resources.cpu.request or resources.cpu.limit or worker.processes
     yield "cpus-per-task", _number(_cores_per_task(spec, worker), cores.at)
     yield from _devices(spec, worker)
@@ -162,6 +169,9 @@ def _spanning(spec: Spec, worker: RoleSpec, tasks: Tasks) -> tuple[Lines, Sequen
         return [], body.mpirun_on_nodes(spec, worker, tasks)
     framework = FRAMEWORKS[spec.framework]
     before = [*_LISTING, supervision.port_line(_hosts(tasks))]
+    if driver := framework.driver:
+        words = driver.node_words(worker, _cores_per_task(spec, worker), body.task_words(spec, worker))
+        return [*before, *driver.script_lines(spec)], [*srun, *tasks.command(spec, worker, words)]
     if framework.meeting and framework.meeting.rank_variable:
         before += framework.meeting.script_lines(spec, [worker], True)
         numbering = f'{framework.meeting.rank_variable}="$SLURM_NODEID"'
@@ -169,9 +179,13 @@ def _spanning(spec: Spec, worker: RoleSpec, tasks: Tasks) -> tuple[Lines, Sequen
     launch = framework.node_launch
     if launch is None or spec.manual:
         return None
-    # A fixed rendezvous: with c10d, a node can fail when the store's own node finishes first.
+    # A fixed rendezvous, unless the job is elastic: with c10d, a node can fail when the store's own finishes first.
     words = launch.line(spec, worker, rank_variable="SLURM_NODEID")
-    return [*before, launch.first_node_line], [*srun, *tasks.command(spec, worker, words)]
+    before.append(launch.first_node_line)
+    if elastic_of(spec):
+        task = tasks.command(spec, worker, elastic.reporting_success(spec, words))
+        return [*before, elastic.BEFORE_SRUN], [*srun, *task, elastic.AFTER_SRUN]
+    return before, [*srun, *tasks.command(spec, worker, words)]
 
 
 def _import_hints() -> SchedulerHints:
@@ -189,8 +203,8 @@ def _stand_in() -> StandIn:
 TARGET = ScriptTarget(
     name="slurm",
     platform=PLATFORM,
-    frameworks=("chainer", "mxnet", "horovod", "mpi", "pytorch", "tensorflow", "jax", "plain"),
-    keys=checks.SCHEDULER_KEYS | supported("slurm", "preemptible"),
+    frameworks=("chainer", "mxnet", "horovod", "mpi", "pytorch", "tensorflow", "jax", "ray", "plain"),
+    keys=checks.SCHEDULER_KEYS | supported("slurm", "preemptible", "elastic"),
     roles=body.roles,
     write=_write,
     recognises=recognises,

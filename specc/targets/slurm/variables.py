@@ -65,8 +65,12 @@ def _from_flags(options: Options, is_whole: bool, at: Origin) -> dict[str, Scala
     return variables
 
 
+def shows_host_names(command: Command) -> bool:
+    return command.program == "scontrol" and command.words[1:3] in (("show", "hostname"), ("show", "hostnames"))
+
+
 def _lists_the_nodes(command: Command) -> bool:
-    if command.program != "scontrol" or command.words[1:3] not in (("show", "hostname"), ("show", "hostnames")):
+    if not shows_host_names(command):
         return False
     cause = sole_cause(command.words[3]) if len(command.words) == 4 else None
     return len(command.words) == 3 or (cause is not None and cause.variable in NODE_LISTS[:2])

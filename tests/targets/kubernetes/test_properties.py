@@ -27,6 +27,9 @@ def specs(draw, framework, target):
     gpus = draw(GPUS)
     per_node = (gpus or draw(st.integers(1, 4))) if launcher else 1
     totals = {"replicas": nodes + target.startswith("mpijob"), "gpus": nodes * gpus, "processes": nodes * per_node}
+    if target == "rayjob":
+        # It has a submitter, and only the program knows its number of processes.
+        totals = {"replicas": nodes + 1, "gpus": nodes * gpus}
     spec = {"framework": framework, "target": target, "nodes": nodes, "resources": {"gpu": gpus}}
     spec["run"] = draw(
         st.sampled_from(["python train.py", "cd /app && python train.py $FLAGS"])

@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 
 from specc.model.totals import totals_of
-from specc.pipeline.compiler import compile_spec
+from specc.pipeline.jobs import compile_spec
 from specc.smoke.twin import twin_of
 from tests.support import needs
 from tests.support.hosts import NAMES, USER

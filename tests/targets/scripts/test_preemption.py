@@ -4,6 +4,7 @@ import re
 import shutil
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 
@@ -43,12 +44,15 @@ def started(work, slurm, framework, nodes, site=None, **settings):
     return job, script
 
 
-def resumed(slurm, job, script):
-    def state_once_it_has_left_its_nodes():
-        return re.search(r"JobState=(PENDING|FAILED|COMPLETED)", slurm.run("scontrol", "show", "job", job).stdout)
+def resumed(slurm, job, script, restarts=1):
+    def state_after(restart):
+        """Once the job has left its nodes for that restart."""
+        shown = slurm.run("scontrol", "show", "job", job).stdout
+        return re.search(rf"(?s)JobState=(FAILED|COMPLETED|PENDING(?=.* Restarts={restart} ))", shown)
 
-    assert wait_for(state_once_it_has_left_its_nodes, "the requeue")[1] == "PENDING"
-    slurm.run("scontrol", "update", f"job={job}", "StartTime=now+10")  # Slurm would hold it back for two minutes
+    for restart in range(1, restarts + 1):
+        assert wait_for(partial(state_after, restart), "the requeue")[1] == "PENDING"
+        slurm.run("scontrol", "update", f"job={job}", "StartTime=now+10")  # Slurm would hold it back for two minutes
     return slurm.outcome(job, script)
 
 
@@ -59,9 +63,12 @@ def resumed(slurm, job, script):
 def test_every_process_saves_and_the_job_resumes(work, slurm, framework, nodes, site, retries):
     job, script = started(work, slurm, framework, nodes, site, retries=retries)
     slurm.enqueue(work.write("run/urgent.sh", "#!/bin/sh\n"), "--partition=urgent", "--nodes=2", "--exclusive")
-    status, log = resumed(slurm, job, script)
+    # From 24.05 on, Slurm takes the end of the next run for a preemption too (docs/schedulers.md).
+    restarts = 2 if slurm.run("sbatch", "--version").stdout.split()[-1] >= "24.05" else 1
+    status, log = resumed(slurm, job, script, restarts)
     saved = " ".join(path.name.replace("up-", "saved-") for path in sorted(work.root.glob("run/up-*")))
-    assert (status, log.count("first run"), log.count(f"resumed from {saved}\n")) == (0, nodes, nodes), log
+    assert (status, log.count("first run")) == (0, nodes), log
+    assert log.count(f"resumed from {saved}\n") == nodes * restarts, log
     assert "attempt" not in log
 
 

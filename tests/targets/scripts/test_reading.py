@@ -1,6 +1,7 @@
 """Hand-written scripts: what the readers make of them, and which get a finding."""
 
 import json
+import re
 
 import pytest
 from hypothesis import given
@@ -33,14 +34,18 @@ SBATCH_LINES = [
     "--mem=4gb", "--mem=4MiB", "--mem=4Gi", "--mem=1.5G", "--mem 4 G", "--mem 4G", "--mem=", "--mem=0", "-mem=4G",
     "--nodes = 2", "-nodes=2", "--node=1", "--part=gpu", "--ntasks_per_node=2", "--cpu-per-task=2", "--memory=4G",
     "--time=1h", "--time=1:2:3:4", "--time=UNLIMITED", "-t 1-12", "-t30", "--time=1.5", "--output", "-c 0",
-    "-n 2.0", "--gres=gpu=2", "--gres=gpu:k40", "--gres=gpus:2", "--gres=2", "--gres=gpu:2:k40", "--gres=gpu:0.5",
+    "-n 2.0", "--gres=gpu:k40", "--gres=gpus:2", "--gres=2", "--gres=gpu:2:k40", "--gres=gpu:0.5",
     "--gpu=1", "--gres gpu:k40:1", "--gpus=gpu:2", "--gpus=k40:1", "--gpus=1 -N2", "--gpus=2 --gres=gpu:4 -N1",
     "-N1-2", "--gpus=4 --gpus-per-node=4 -N2", "--gres=gpu:2 --gpus-per-task=1 -n4 -N1",
-    "--gpus-per-task=1 -n4 -N1", "--mem=1G --mem-per-cpu=1G", "--cpus-per-gpu=1 -c2 -G1",
+    "--gpus-per-task=1 -N2", "--gpus-per-task=1 -N2 -c2", "--gpus-per-task=1 -N2 -c2 --ntasks-per-node=2",
+    "--gpus-per-task=2 -G4", "--gpus-per-task=2 -G3", "--gpus-per-task=1 -G2 -n3", "--gpus-per-task=1 -G3 -n3",
+    "--gpus-per-task=1 -G2 -N2 --ntasks-per-node=2", "--gpus-per-task=1 -n4 -N1",
+    "--mem=1G --mem-per-cpu=1G", "--cpus-per-gpu=1 -c2 -G1",
     "-N2 -n8 --ntasks-per-node=2", "-N2 -n4 --tasks-per-node=2", "--mail-type=FINISH", "--mail-type=end,fail",
     "--mail-type=END, FAIL", "--array=1..5", "--array=1-5%2", "--job-name=a b", "--job-name='a b' # why",
     "--job-name=it's", "--exclusive user", "--exclusive=user", "\u2013-nodes=1",
     "--priority=100", "--priority=0", "--priority=TOP", "--priority=high", "--priority=-5", "--priority=5000000000",
+    "--partion=gpu", "--nodez=1", "--outpuz=log", "--arrey=1-2", "--acount=lab", "--include=node1",
     "--nice", "--nice=5", "--nice=0", "--nice=-0", "--nice=-5", "--nice=3000000000",
 ]  # fmt: skip
 QSUB_LINES = [
@@ -63,6 +68,34 @@ def test_errors_are_exactly_what_the_scheduler_refuses(request, work, scheduler,
         if bool(errors) != bool(real.verdict(path).returncode):
             disagreements.append((line, errors))
     assert disagreements == []
+
+
+def test_only_newer_slurm_takes_an_equals_sign_in_gres(work, slurm):
+    script = work.write("job.sh", sbatch("--gres=gpu=2", run="echo $SLURM_GPUS_ON_NODE"))
+    if slurm.verdict(script).returncode == 0:
+        assert slurm.submit(script).log == "2\n"
+    work.write("job.sh", sbatch("--gres=gpu=2", run="torchrun --nproc_per_node 4 train.py"))
+    found = [(each["rule"], each["severity"]) for each in work.findings("job.sh")]
+    assert found == [("invalid-directive", "warning"), ("ranks-exceed-gpus", "error")]
+
+
+@pytest.mark.parametrize("flag", ["--gpfs=yes", "--mps", "--image=lab/train", "--module=gpu", "--quotatype=spot"])
+def test_a_flag_that_a_site_may_add_is_no_misspelling(work, flag):
+    assert rules_of(work, sbatch(flag, run="true")) == []
+
+
+def test_no_variable_that_the_real_slurm_sets_is_taken_for_a_misspelt_one(work, slurm):
+    directives = ("--nodes=2 --ntasks-per-node=1 --cpus-per-task=1 --gpus-per-node=1",)
+    outcome = slurm.submit(work.write("look.sh", sbatch(*directives, run="env; srun env")))
+    names = sorted(set(re.findall(r"(?m)^(SLURM\w+)=", outcome.log)))
+    assert len(names) > 40
+    work.write("job.sh", sbatch(*directives, run="touch " + " ".join(f"${name}" for name in [*names, "SLURM_NODE_ID"])))
+    assert [each["message"] for each in work.findings("job.sh")] == ["Slurm has no variable `SLURM_NODE_ID`"]
+
+
+def test_a_typeset_dash_is_the_one_finding_about_its_launcher(work):
+    line = "srun torchrun \u2013nproc_per_node 4 --nnodes 2 --rdzv_backend c10d --rdzv_endpoint $HEAD fit.py"
+    assert rules_of(work, sbatch("-N2 --gpus-per-node=4 --ntasks-per-node=1", run=line)) == ["bad-launcher-flag"]
 
 
 def test_errors_are_exactly_what_the_docker_client_refuses(work, engine):

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from specc.pipeline.compiler import compile_spec
+from specc.pipeline.jobs import compile_spec
 from specc.smoke.twin import twin_of
 from tests.support import needs
 from tests.support.hosts import NAMES, USER

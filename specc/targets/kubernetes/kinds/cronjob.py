@@ -6,14 +6,13 @@ from typing import NamedTuple
 
 from specc.findings.finding import ERROR, NOTE, WARNING, Finding, Rule
 from specc.model.counts import count_in, count_or
-from specc.model.platform import Platform
+from specc.model.platform import KUEUE_QUEUE, Platform
 from specc.model.workload import NameLimit, Workload
 from specc.rules.base import Context, check
 from specc.source.tree import Map, Scalar
 from specc.targets.base import ReadOnlyManifest
 from specc.targets.kubernetes.read_batch_jobs import framework_of, looks_like_training, read_job_role
 from specc.targets.kubernetes.read_jobs import JOB_RETRIES, workload_of
-from specc.targets.kubernetes.write_jobs import KUEUE_QUEUE
 
 INVALID_SCHEDULE = Rule("invalid-schedule", ERROR, "The API server refuses a CronJob's schedule")
 OVERLAPPING_RUNS = Rule("overlapping-runs", WARNING, "A CronJob starts a run while the last one still holds its GPUs")

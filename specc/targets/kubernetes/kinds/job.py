@@ -18,9 +18,16 @@ from specc.spec.rules import UNSUPPORTED_SETTING
 from specc.targets.base import Draft, ManifestTarget, Roles
 from specc.targets.importing.hints import KindHints
 from specc.targets.keys import supported
-from specc.targets.kubernetes import helper_watch
+from specc.targets.kubernetes import helper_watch, preemption
 from specc.targets.kubernetes.import_hints import roles_named
-from specc.targets.kubernetes.read_batch_jobs import ROLE_LABEL, framework_of, looks_like_training, read_job_role
+from specc.targets.kubernetes.read_batch_jobs import (
+    JOB_LABEL,
+    ROLE_LABEL,
+    elastic_bounds,
+    framework_of,
+    looks_like_training,
+    read_job_role,
+)
 from specc.targets.kubernetes.read_jobs import JOB_RETRIES, replicas_of, suffix_limit, workload_of
 from specc.targets.kubernetes.write_batch_jobs import (
     BATCH_FRAMEWORKS,
@@ -38,8 +45,6 @@ from specc.targets.kubernetes.write_batch_jobs import (
 )
 from specc.targets.kubernetes.write_jobs import KUBERNETES_KEYS, failures_allowed, job_object
 
-_JOB_LABEL = "specc.io/job"
-
 PLATFORM = Platform(
     title="Job",
     built_in=True,
@@ -52,6 +57,7 @@ PLATFORM = Platform(
 
 def _check(spec: Spec, roles: Roles) -> Iterator[Finding]:
     yield from check_mpi_stays_in_one_pod(spec)
+    yield from preemption.check(spec, roles)
     if len(roles) > 1 and spec.retries.value:
         message = f"on `job` the `{roles[1].name}` ends with the workers, so a retry would find it gone"
         advice = (
@@ -65,7 +71,7 @@ def _write(spec: Spec, roles: Roles) -> list[Draft]:
     if not is_distributed(roles):
         return jobs
     metadata = {"name": spec.name, "namespace": spec.namespace, "labels": spec.settings.map("labels")}
-    body = {"clusterIP": "None", "publishNotReadyAddresses": True, "selector": {_JOB_LABEL: spec.name}}
+    body = {"clusterIP": "None", "publishNotReadyAddresses": True, "selector": {JOB_LABEL: spec.name}}
     return [*jobs, {"apiVersion": "v1", "kind": "Service", "metadata": metadata, "spec": body}]
 
 
@@ -77,7 +83,7 @@ def _job(spec: Spec, role: RoleSpec, roles: Roles) -> Draft:
         command = helper_watch.as_worker(command) if role.trains else helper_watch.as_helper(command)
         env += _watch_variables(spec, role, roles, names)
     subdomain = spec.name if is_distributed(roles) else None
-    template = batch_template(spec, role, command, env, subdomain, {_JOB_LABEL: spec.name})
+    template = batch_template(spec, role, command, env, _host(spec, role, 0), subdomain, {JOB_LABEL: spec.name})
     body = indexed_job(spec, role, roles, template, failures_allowed(spec, role.replicas.value))
     return job_object(spec, body, _job_name(spec, role))
 
@@ -116,6 +122,7 @@ def _read(document: Map, neighbours: Sequence[Map]) -> Workload | None:
         retries=count_or(spec, "backoffLimit", JOB_RETRIES),
         deadline=count_in(spec, "activeDeadlineSeconds"),
         ttl=count_in(spec, "ttlSecondsAfterFinished"),
+        elastic=elastic_bounds(roles),
         documents=(*jobs, *services),
     )
 
@@ -153,7 +160,7 @@ def _stage(job: Workload) -> Stage:
         for index in replicas_of(role):
             host = f"{document.map('metadata').text('name')}-{index}.{_subdomain(document) or job.name}"
             pods.append(staged_pod(role, index, host))
-    return Stage(tuple(pods), ports=(*(meeting.port for meeting in meetings()), helper_watch.PORT))
+    return Stage(tuple(pods), ports=(*(meeting.port for meeting in meetings()), helper_watch.PORT, preemption.PORT))
 
 
 def _job_counts(job: Workload, generated: bool) -> tuple[str, ...]:
@@ -168,7 +175,7 @@ TARGET = ManifestTarget(
     platform=PLATFORM,
     frameworks=BATCH_FRAMEWORKS,
     one_node_frameworks=MPI_FRAMEWORKS,
-    keys=KUBERNETES_KEYS | supported("launch_args"),
+    keys=KUBERNETES_KEYS | supported("launch_args", "preemptible", "elastic"),
     roles=batch_roles,
     write=_write,
     read=_read,
@@ -178,10 +185,11 @@ TARGET = ManifestTarget(
         (),
         limit="spec.backoffLimit",
         further_additions=_job_counts,
+        settings=preemption.imported_settings,
         own_variables=(*own_variables(), "POD_IP", helper_watch.ADDRESSES),
     ),
     check=_check,
     succeeded="Complete",
-    log_selectors=(f"{_JOB_LABEL}={{name}},{ROLE_LABEL}=worker", "batch.kubernetes.io/job-name={name}"),
+    log_selectors=(f"{JOB_LABEL}={{name}},{ROLE_LABEL}=worker", "batch.kubernetes.io/job-name={name}"),
     companions=(("v1", "Service"),),
 )

@@ -6,7 +6,7 @@ from specc.findings.finding import Finding
 from specc.findings.input_rules import INVALID_VALUE
 from specc.frameworks.mpi import MPI_FRAMEWORKS, implementation_of
 from specc.model.counts import Count, Number, count_or
-from specc.model.platform import Duty, Platform, RoleFacts, Transport
+from specc.model.platform import KUEUE_QUEUE, Duty, Platform, RoleFacts, Transport
 from specc.model.stage import Stage, StagedPod
 from specc.model.workload import Overrun, Workload
 from specc.source.tree import Map, Scalar, scalar
@@ -18,7 +18,7 @@ from specc.targets.kubernetes.import_hints import RUN_POLICY_FIELDS, roles_named
 from specc.targets.kubernetes.mpi_ssh import hosts_over_ssh, ssh_settings, sshd_command
 from specc.targets.kubernetes.read_jobs import JOB_RETRIES, kubeflow_workload, read_replica_specs, replicas_of
 from specc.targets.kubernetes.wrappers import wrapper_of
-from specc.targets.kubernetes.write_jobs import KUBERNETES_KEYS, KUEUE_QUEUE, job_object, replica_spec, run_policy
+from specc.targets.kubernetes.write_jobs import KUBERNETES_KEYS, job_object, replica_spec, run_policy
 from specc.targets.kubernetes.write_mpi import (
     MPI_VARIABLES,
     head_template,

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from specc.findings.finding import Finding
-from specc.frameworks.pytorch import PYTORCH, is_elastic
+from specc.findings.finding import WARNING, Finding
+from specc.frameworks.pytorch import OWN_STORE, PYTORCH, SECONDS_TO_MEET, is_elastic
 from specc.launchers.processes import with_launched_processes
 from specc.launchers.surroundings import counts_as_variables
 from specc.model.counts import Count, count_in, count_of, count_or, product, total
@@ -13,16 +13,18 @@ from specc.model.totals import training_nodes
 from specc.model.workload import Workload
 from specc.rules.base import Context, check
 from specc.rules.frameworks.rendezvous import LOCAL_RENDEZVOUS, is_local, local_rendezvous
-from specc.rules.topology.elastic import check_bounds
+from specc.rules.topology.elastic import ELASTIC_BOUNDS, check_bounds
 from specc.rules.topology.roles import MISSING_ROLE
 from specc.source.tree import Map, Scalar, as_data, scalar
 from specc.spec.model import Spec
+from specc.spec.resilience import Elastic, elastic_of
 from specc.spec.roles import master_and_workers, training_role
-from specc.spec.rules import UNSUPPORTED_SETTING
+from specc.spec.rules import CONFLICTING_SETTINGS, UNSUPPORTED_SETTING
 from specc.targets.base import Draft, ManifestTarget, Roles
 from specc.targets.importing.hints import KindHints
 from specc.targets.importing.outcome import Data
 from specc.targets.keys import NO_MPI, supported
+from specc.targets.kubernetes import preemption
 from specc.targets.kubernetes.import_hints import RUN_POLICY_FIELDS, roles_named
 from specc.targets.kubernetes.read_jobs import (
     declared_port,
@@ -78,6 +80,9 @@ def _roles(spec: Spec) -> Roles:
 
 def _check(spec: Spec, roles: Roles) -> Iterator[Finding]:
     master, last = roles[0], roles[-1]
+    if elastic_of(spec) and master.name == "master":
+        message = "an elastic job has no master: its nodes are all workers, and get their ranks anew at each start"
+        yield CONFLICTING_SETTINGS.at(spec.settings.map("roles").key("master"), message, "remove `roles.master`")
     if master.processes.value != last.processes.value:
         message = f"processes would be {master.processes.value} on the master and {last.processes.value} on a worker"
         advice = "a PyTorchJob has one `nprocPerNode`: give both the same GPUs, or set `processes_per_node`"
@@ -88,18 +93,35 @@ def _write(spec: Spec, roles: Roles) -> list[Draft]:
     restart, backoff_limit = restarts_in_place(spec, spec.nodes.value)
     ports = {"ports": [{"name": _PORT_NAME, "containerPort": _PORT}]}
     replicas = {}
+    elastic, first_host = elastic_of(spec), f"{spec.name}-{roles[0].name}-0"
     for role in roles:
+        index_field = preemption.REPLICA_INDEX_FIELD if role is roles[0] else None
+        command, env, fields = preemption.watched(spec, role, PYTORCH.node_command(spec, role), first_host, index_field)
+        if elastic and OWN_STORE not in role.env:
+            env.append({"name": OWN_STORE, "value": "1"})
         template = pod_template(
-            spec, role, "pytorch", PYTORCH.node_command(spec, role), args=role.args, container_fields=ports
+            spec, role, "pytorch", command, args=role.args, env=env, container_fields=ports, pod_fields=fields
         )
         replicas[role.name.title()] = timed_replica_spec(spec, role, restart, template)
     processes = roles[0].processes
     body = {
         "nprocPerNode": scalar(str(processes.value), processes.at),
-        "runPolicy": run_policy(spec, backoff_limit),
+        "runPolicy": run_policy(spec, backoff_limit, elastic.min_nodes.value if elastic else None),
         "pytorchReplicaSpecs": replicas,
     }
+    if elastic:
+        body["elasticPolicy"] = _policy_for(spec, elastic)
     return [job_object(spec, body)]
+
+
+def _policy_for(spec: Spec, elastic: Elastic) -> Draft:
+    return {
+        "rdzvBackend": "c10d",
+        "rdzvConf": [{"key": "read_timeout", "value": str(SECONDS_TO_MEET)}],
+        "minReplicas": elastic.min_nodes,
+        "maxReplicas": spec.nodes,
+        "maxRestarts": elastic.restarts,
+    }
 
 
 def _read(document: Map, neighbours: Sequence[Map]) -> Workload:
@@ -159,8 +181,9 @@ def _stage(job: Workload) -> Stage:
                 values = address, port, address, port, rank, rank, world_size
                 injected |= dict(zip(_WITH_MASTER, map(str, values), strict=True))
             host = f"{job.name}-{role.name.lower()}-{index}"
-            pods.append(StagedPod(role, host, injected, decides=master is None or role is master))
-    return Stage(tuple(pods), ports=(port,))
+            fields = {preemption.REPLICA_INDEX_FIELD: str(index)}
+            pods.append(StagedPod(role, host, injected, master is None or role is master, fields))
+    return Stage(tuple(pods), ports=(port, preemption.PORT))
 
 
 @check
@@ -183,10 +206,16 @@ def elastic_meeting_place(job: Workload, context: Context) -> Iterator[Finding]:
         yield LOCAL_RENDEZVOUS.at(policy.key("standalone"), message, "remove it")
 
 
-def _elastic_policy(job: Workload) -> Data:
-    """It decides which roles specc writes, so it cannot wait for the comparison."""
+def _imported_settings(job: Workload) -> Data:
+    """An elastic policy decides which roles specc writes, so it cannot wait for the comparison."""
     policy = as_data(job.documents[0].map("spec", "elasticPolicy"))
-    return {"kubernetes": {"job": {"spec": {"elasticPolicy": policy}}}} if policy else {}
+    settings = preemption.imported_settings(job)
+    # `elastic` brings this variable. A job without it keeps its own policy, and so stays the same job.
+    if "minReplicas" in policy and all(OWN_STORE in role.pod.main.env for role in job.roles):
+        settings["elastic"] = {"min_nodes": policy["minReplicas"], "restarts": policy.get("maxRestarts", 0)}
+    elif policy:
+        settings["kubernetes"] = {"job": {"spec": {"elasticPolicy": policy}}}
+    return settings
 
 
 def _process_count(job: Workload, generated: bool) -> tuple[str, ...]:
@@ -202,7 +231,7 @@ TARGET = ManifestTarget(
     name="pytorchjob",
     platform=PLATFORM,
     frameworks=("pytorch",),
-    keys=KUBERNETES_KEYS | supported("launch_args") | {"mpi": NO_MPI},
+    keys=KUBERNETES_KEYS | supported("launch_args", "preemptible", "elastic") | {"mpi": NO_MPI},
     roles=_roles,
     write=_write,
     read=_read,
@@ -211,7 +240,8 @@ TARGET = ManifestTarget(
         roles_named("master", "worker"),
         RUN_POLICY_FIELDS,
         further_additions=_process_count,
-        settings=_elastic_policy,
+        settings=_imported_settings,
+        own_variables=preemption.VARIABLES,
         fillers={"spec.elasticPolicy": ("rdzvBackend", "c10d")},
     ),
     check=_check,
@@ -236,5 +266,9 @@ def elastic_policy(job: Workload, context: Context) -> Iterator[Finding]:
         # Where no bound is written, both are the number of workers, which leaves a master out.
         if fewest is not size:
             size = Count(training_nodes(job), size.at)
+        elif size.value and (masters := job.with_duty(Duty.MASTER)):
+            message = f"this policy admits as many nodes as there are workers, {size.value}, and the master is one more"
+            advice = "remove the `Master`, which an elastic job does not need, or write the policy's bounds"
+            yield ELASTIC_BOUNDS.at(masters[0].name, message, advice, related=[(size, "the workers")], severity=WARNING)
         is_autoscaled = job.documents[0].map("spec", "elasticPolicy").has("metrics")
         yield from check_bounds(fewest, most, None if is_autoscaled else size, "node")

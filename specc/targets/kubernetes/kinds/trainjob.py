@@ -54,7 +54,13 @@ _UNTIL_TRAINER_2_1 = ("podSpecOverrides", "podTemplateOverrides", "labels", "ann
 
 _CONTAINERS_OF_TRAINER = ("node", "dataset-initializer", "model-initializer")
 
-PLATFORM = Platform(title="TrainJob", roles={"node": RoleFacts(Duty.WORKER)}, partial_pods=True, queueing=("kueue",))
+PLATFORM = Platform(
+    title="TrainJob",
+    roles={"node": RoleFacts(Duty.WORKER)},
+    hostfile="/etc/mpi/hostfile",
+    partial_pods=True,
+    queueing=("kueue",),
+)
 
 
 def _roles(spec: Spec) -> Roles:

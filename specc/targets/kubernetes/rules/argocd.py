@@ -8,11 +8,12 @@ from specc.model.workload import Workload
 from specc.rules.base import Context, check
 from specc.source.origin import Source, Span, locate
 from specc.source.tree import Map
+from specc.spec.sync_tools import ARGO_CD, SyncTool
 
-TTL_RERUNS_JOB = Rule("ttl-reruns-job", ERROR, "A finished job deletes itself, and Argo CD creates it again")
+TTL_RERUNS_JOB = Rule("ttl-reruns-job", ERROR, "A finished job deletes itself, and Argo CD or Flux creates it again")
 RERUNS_ON_SYNC = Rule("reruns-on-sync", WARNING, "Every sync replaces the job, running or finished")
 SUSPEND_IN_GIT = Rule("suspend-in-git", WARNING, "Argo CD and Kueue both set `suspend`")
-NOT_APPLIED = Rule("not-applied", ERROR, "Argo CD cannot apply the job, or passes over its file")
+NOT_APPLIED = Rule("not-applied", ERROR, "Argo CD or Flux cannot apply the job, or passes over its file")
 
 _PREFIX = "argocd.argoproj.io/"
 
@@ -20,19 +21,27 @@ _PREFIX = "argocd.argoproj.io/"
 @check
 def under_argo_cd(job: Workload, context: Context) -> Iterator[Finding]:
     annotations = job.documents[0].map("metadata", "annotations")
-    if not context.cluster.settings.has("argocd") and not any(key.startswith(_PREFIX) for key in annotations):
+    tool = context.cluster.sync_tool
+    is_marked = tool is None and any(key.startswith(_PREFIX) for key in annotations)
+    if tool is not ARGO_CD and not is_marked:
         return
     yield from _reruns_on_sync(annotations)
     if annotations.text(f"{_PREFIX}hook"):
         return  # Argo CD names a hook itself, and does not miss one that is gone
-    if job.ttl and job.platform.ttl_deletes_job:
-        message = "this deletes the finished job while it is still in git, so Argo CD creates it and it trains again"
-        advice = "remove it, and take the job out of git when it is done"
-        yield TTL_RERUNS_JOB.at(job.ttl, message, advice, spec_help="remove it, and use `specc retire`")
+    yield from check_ttl(job, ARGO_CD)
     yield from _unusable_name(job, context)
     yield from _suspend_under_kueue(job.documents[0])
     if not context.compiled:
         yield from _stray_skip_marker(locate(job.documents[0]).source)
+
+
+def check_ttl(job: Workload, tool: SyncTool) -> Iterator[Finding]:
+    if job.ttl and job.platform.ttl_deletes_job:
+        message = (
+            f"this deletes the finished job while it is still in git, so {tool.name} creates it and it trains again"
+        )
+        advice = "remove it, and take the job out of git when it is done"
+        yield TTL_RERUNS_JOB.at(job.ttl, message, advice, spec_help="remove it, and use `specc retire`")
 
 
 def _reruns_on_sync(annotations: Map) -> Iterator[Finding]:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from specc.findings.finding import ERROR, WARNING, Finding, Rule
 from specc.findings.wording import shortened
-from specc.model.workload import Container, Workload
+from specc.model.workload import Container, Role, Workload
 from specc.rules.base import Context, check
 from specc.rules.commands.words import UNEXPANDED_VARIABLE, is_whole_line
 from specc.shell.commands import SHELLS
@@ -35,6 +35,12 @@ def _may_have_shell(container: Container) -> bool:
     return not container.command or any(name in SHELLS or name.endswith(".sh") for name in names)
 
 
+def _is_joined(job: Workload, role: Role, container: Container) -> bool:
+    """KubeRay runs a node's command in a shell before `ray start`, unless the command has that line itself."""
+    is_node = role.document is not None and container is role.pod.main
+    return job.platform.joins_command and is_node and "ray start" not in " ".join(container.argv)
+
+
 @check
 def words_of_containers(job: Workload, context: Context) -> Iterator[Finding]:
     # A spec's words are the user's own, by contract, and its shell text gets a shell.
@@ -42,7 +48,7 @@ def words_of_containers(job: Workload, context: Context) -> Iterator[Finding]:
         return
     for role in job.roles:
         for container in role.pod.all_containers:
-            if container.command and (finding := _missplit(container)):
+            if container.command and not _is_joined(job, role, container) and (finding := _missplit(container)):
                 yield finding
 
 
@@ -97,10 +103,11 @@ def references(job: Workload, context: Context) -> Iterator[Finding]:
         for name, value in main.env.values():
             if value and "$" in value and (finding := _check_variable(job, main, name, value)):
                 yield finding
-        if context.compiled or not any("$" in word for word in main.argv) or _may_have_shell(main):
+        if context.compiled or _may_have_shell(main) or _is_joined(job, role, main):
             continue
         for word in main.argv:
-            yield from _check_word(job, main, word)
+            if "$" in word:
+                yield from _check_word(job, main, word)
 
 
 def _check_word(job: Workload, main: Container, word: Scalar) -> Iterator[Finding]:

@@ -29,9 +29,9 @@ def mpirun_is_given_hosts(job: Workload, context: Context) -> Iterator[Finding]:
         return
     head, launch, workers = found
     main = head.pod.main
-    if launch.launcher is not MPIRUN or not launch.options.complete or picks_own_hosts(launch) or not main.env_complete:
+    if launch.launcher is not MPIRUN or not launch.options.complete or picks_own_hosts(job, launch):
         return
-    if not any(_NAMES_HOSTS.search(text) for text in (*main.env, *main.argv)):
+    if main.env_complete and not any(_NAMES_HOSTS.search(text) for text in (*main.env, *main.argv)):
         message = f"nothing tells `{launch.word}` about `{workers[0].name}`, so it starts every rank in its own pod"
         yield UNUSED_SLOTS.at(launch.word, message, "name the workers with `--host` or `--hostfile`")
 

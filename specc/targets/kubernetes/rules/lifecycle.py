@@ -88,9 +88,10 @@ def clean_up(job: Workload, context: Context) -> Iterator[Finding]:
         spec = job.documents[0].map("spec")
         # A `None` that was typed may be meant, and a policy in the wrong place has a fix of its own.
         is_default = "cleanPodPolicy" not in spec and "cleanPodPolicy" not in spec.map("runPolicy")
+        is_chosen = "None" in (spec.text("cleanPodPolicy"), spec.map("runPolicy").text("cleanPodPolicy"))
         fix = Insert(spec, ("runPolicy", "cleanPodPolicy"), "Running") if is_default else None
         advice = "set `runPolicy.cleanPodPolicy: Running`"
-        severity = WARNING if _hold_much(idle) else NOTE
+        severity = WARNING if _hold_much(idle) and not is_chosen else NOTE
         yield WORKERS_OUTLIVE_JOB.at(job.clean_up, message, advice, fix=fix, severity=severity)
 
 

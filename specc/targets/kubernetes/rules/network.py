@@ -139,7 +139,7 @@ def _indexed_fault(job: Workload, address: Scalar, context: Context) -> tuple[st
     """A plain Job's pod is `<job>-<index>.<subdomain>`, given an index and a headless Service that selects it."""
     match = _INDEXED_HOST.fullmatch(host_in(address))
     if match is None:
-        return None
+        return _bare_name_fault(job, host_in(address), context)
     name, subdomain, _ = match.groups()
     owner = next((document for document in job.documents if document.map("metadata").text("name") == name), None)
     if owner is None or owner.text("kind") != "Job":
@@ -155,6 +155,17 @@ def _indexed_fault(job: Workload, address: Scalar, context: Context) -> tuple[st
     if service.map("spec").text("clusterIP") != "None":
         return f"the Service `{subdomain}` is not headless", "give it `clusterIP: None`"
     return _selector_fault(service, name, template)
+
+
+def _bare_name_fault(job: Workload, host: str, context: Context) -> tuple[str, str] | None:
+    """Only the pod itself knows its name without the subdomain, unless a Service or a search path has it too."""
+    role = job.roles[0]
+    if job.documents[0].text("kind") != "Job" or host != f"{job.name}-0" or (role.replicas.value or 0) < 2:
+        return None
+    subdomain = role.pod.spec.text("subdomain")
+    if subdomain is None or role.pod.spec.has("dnsConfig") or context.named("Service", host):
+        return None
+    return "other pods find it only with the job's subdomain", f"write `{host}.{subdomain}`"
 
 
 def _selector_fault(service: Map, job_name: str, template: Map) -> tuple[str, str] | None:

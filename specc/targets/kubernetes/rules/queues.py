@@ -4,13 +4,12 @@ from collections.abc import Iterator
 
 from specc.findings.finding import ERROR, NOTE, WARNING, Finding, Rule
 from specc.model.counts import Count, count_in
-from specc.model.platform import Duty
+from specc.model.platform import KUEUE_QUEUE, Duty
 from specc.model.totals import totals_of
 from specc.model.workload import Workload
 from specc.rules.base import Context, check
 from specc.source.edits import Move
 from specc.source.tree import Map, Scalar
-from specc.targets.kubernetes.write_jobs import KUEUE_QUEUE
 
 IGNORED_QUEUE = Rule("ignored-queue", WARNING, "The job names a queue, and starts without waiting in it")
 GANG_NEVER_FORMS = Rule("gang-never-forms", ERROR, "The scheduler waits for more pods than will exist")
@@ -32,6 +31,15 @@ def kueue_label(job: Workload, context: Context) -> Iterator[Finding]:
         yield from _configured_kinds(job, queue, context)
     elif "kueue" in platform.queueing:
         yield from _misplaced_label(job, held)
+
+
+@check
+def kueue_admits_the_job(job: Workload, context: Context) -> Iterator[Finding]:
+    name = job.documents[0].map(*job.platform.job_template, "metadata", "labels").text(KUEUE_QUEUE)
+    if name is not None and "kueue" in job.platform.queueing:
+        from specc.targets.kubernetes.queue_objects import check_by_objects
+
+        yield from check_by_objects(job, name, context)
 
 
 def _misplaced_label(job: Workload, held: Map) -> Iterator[Finding]:

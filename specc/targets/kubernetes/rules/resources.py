@@ -6,10 +6,11 @@ from specc.findings.finding import ERROR, NOTE, WARNING, Finding, Rule
 from specc.findings.wording import near_misses
 from specc.model.amounts import check_quantity
 from specc.model.quantity import MEBIBYTE, parse_quantity
-from specc.model.workload import Container, Workload
+from specc.model.workload import Container, Role, Workload
 from specc.rules.base import Context, check
 from specc.rules.topology.devices import ID_LIST, OTHERS_GPUS
 from specc.source.edits import Insert, Quote, Replace
+from specc.source.patterns import regex
 from specc.source.tree import FLOAT, Map, Scalar, scalar
 
 GPU_REQUEST_MISMATCH = Rule("gpu-request-mismatch", ERROR, "A GPU request has no limit, or another one")
@@ -23,6 +24,7 @@ NO_RESOURCE_REQUEST = Rule("no-resource-request", NOTE, "A training pod requests
 _NATIVE = ("cpu", "memory", "ephemeral-storage")
 _GPU_NAMES = ("nvidia.com/gpu", "amd.com/gpu")
 _RETIRED_NAME = "alpha.kubernetes.io/nvidia-gpu"
+_ONLY_WAITS = regex(r"(^|/)(sleep|pause|busybox|agnhost)([:@]|$)")
 _MOST_CORES = 1000
 _LEAST_MEMORY = 129 * MEBIBYTE
 
@@ -39,7 +41,7 @@ def container_resources(job: Workload, context: Context) -> Iterator[Finding]:
                 if name not in _NATIVE:
                     yield from _check_device(name, amount, context)
                 elif amount.kind is FLOAT and not job.platform.takes_float_quantities:
-                    message = f"a {job.platform.title} refuses the unquoted number `{amount}`"
+                    message = f"{job.platform.one} refuses the unquoted number `{amount}`"
                     yield UNQUOTED_FRACTION.at(amount, message, f'write "{amount}", in quotes', fix=Quote(amount))
             for name, request in container.requests.items():
                 yield from _check_request(container, name, request)
@@ -123,9 +125,16 @@ def amounts_are_plausible(job: Workload, context: Context) -> Iterator[Finding]:
         cores, memory = main.requests.get("cpu") or main.limits.get("cpu"), main.limits.get("memory")
         if cores and cores.isdigit() and (parse_quantity(cores) or 0) >= _MOST_CORES:
             yield IMPLAUSIBLE_AMOUNT.at(cores, f"no node has {cores} cores", f"for thousandths, write `{cores}m`")
-        if memory and role.pod.gpus.value and MEBIBYTE <= (parse_quantity(memory) or 0) < _LEAST_MEMORY:
+        if memory and _may_use_gpu(role) and MEBIBYTE <= (parse_quantity(memory) or 0) < _LEAST_MEMORY:
             message = f"a process that uses a GPU cannot start in {memory} of memory"
             yield IMPLAUSIBLE_AMOUNT.at(memory, message, "check the unit: `Gi`, not `Mi`")
+
+
+def _may_use_gpu(role: Role) -> bool:
+    """A job that tries out a queue holds a GPU and only waits."""
+    main = role.pod.main
+    only_waits = _ONLY_WAITS.search(main.image or "") or main.command[:1] == ("sleep",)
+    return bool(role.pod.gpus.value) and not only_waits
 
 
 @check

@@ -22,16 +22,12 @@ def pod_is_whole(job: Workload, context: Context) -> Iterator[Finding]:
         if pod.template is None or not pod.template.has("spec"):
             continue
         yield from _check_pod(role)
+        volumes = [*_names_in(pod.spec.maps("volumes")), *job.platform.added_volumes, *job.platform.reserved_volumes]
         for container in pod.all_containers:
             if container.document is None:
                 continue
             yield from _check_container(container, container.document, repeated_variable)
             if not job.platform.partial_pods:
-                volumes = [
-                    *_names_in(pod.spec.maps("volumes")),
-                    *job.platform.added_volumes,
-                    *job.platform.reserved_volumes,
-                ]
                 yield from _check_mounts(container.document, volumes)
 
 
@@ -40,9 +36,10 @@ def _check_pod(role: Role) -> Iterator[Finding]:
     listed = spec.get("containers")
     if isinstance(listed, Seq) and not listed:
         yield INVALID_POD.at(listed, f"`{role.name}` has no container", "add one")
-    yield from _repeats((container.name for container in role.pod.all_containers), "container")
-    yield from _repeats(_names_in(spec.maps("volumes")), "volume")
-    for volume in spec.maps("volumes"):
+    yield from _repeats([container.name for container in role.pod.all_containers], "container")
+    volumes = spec.maps("volumes")
+    yield from _repeats(_names_in(volumes), "volume")
+    for volume in volumes:
         sources = [key for key, _ in volume.entries() if key != "name"]
         if len(sources) > 1:
             yield INVALID_POD.at(sources[1], f"a volume has one source, not `{sources[0]}` and `{sources[1]}`")
@@ -54,11 +51,12 @@ def _check_pod(role: Role) -> Iterator[Finding]:
 
 def _check_container(container: Container, entry: Map, repeated_variable: Severity) -> Iterator[Finding]:
     yield from _repeats(_names_in(entry.maps("ports")), "port")
-    yield from _repeats((mount.path for mount in container.mounts), "mount path")
-    for finding in _repeats(_names_in(entry.maps("env")), "variable"):
+    yield from _repeats([mount.path for mount in container.mounts], "mount path")
+    variables = entry.maps("env")
+    for finding in _repeats(_names_in(variables), "variable"):
         yield finding._replace(severity=repeated_variable)
-    for variable in entry.maps("env"):
-        if variable.text("value") and variable.has("valueFrom"):
+    for variable in variables:
+        if variable.has("valueFrom") and variable.text("value"):
             message = "a variable has `value` or `valueFrom`, not both"
             yield INVALID_POD.at(variable.key("valueFrom"), message, "keep one")
 

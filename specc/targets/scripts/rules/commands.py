@@ -47,3 +47,14 @@ def folders_are_there(job: Workload, context: Context) -> Iterator[Finding]:
             message = f"the log is opened before the script makes `{folder}`, and without it the job cannot start"
             yield MISSING_FOLDER.at(log.value, message, "make the folder before you submit")
             break
+
+
+def program_in_start_folder(script: JobScript) -> Scalar | None:
+    """The first Python file that the script looks for in the folder where the scheduler starts it."""
+    if any(command.program in ("cd", "pushd") for command in script.commands):
+        return None
+    for command in script.commands:
+        for word in command.words:
+            if word.known and re.fullmatch(r"[\w.][\w./-]*\.py", word):
+                return word
+    return None

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable, Iterator
 
-from specc.findings.finding import ERROR, WARNING, Finding, Rule
+from specc.findings.finding import ERROR, NOTE, WARNING, Finding, Rule, Severity
 from specc.findings.wording import counted, shortened
-from specc.model.options import Option
+from specc.model.options import TYPESET_DASHES, Option
 from specc.model.workload import Directive, JobScript, Workload
 from specc.rules.base import Context, check
 from specc.source.edits import Replace
@@ -24,6 +24,13 @@ WRONG_SHELL = Rule("wrong-shell", ERROR, "The script is not run by the shell tha
 
 _VARIABLE = regex(r"\$\{(\w+)[^}]*\}|\$(\w+)|\$\(|`")
 _TEMPLATE_MARK = regex(r"#\w+#|#\{")  # as JUBE and Ruby write them
+_LABEL = regex(r"# *\w+\s+--(job-name|output|error|mail-type|mail-user|comment)[= ]\S+\s*(#.*)?")
+# The job gets its nodes, GPUs and time without these too.
+_DISPENSABLE = regex(
+    r"# *\w+\s+(-[oe]|--(ntasks-per-core|threads-per-core|hint|wait-all-nodes|open-mode|nice|(no-)?requeue))"
+    r"([= ]\S+)?\s*(#.*)?"
+)
+_LOGS = ("output", "error", "o", "e", "oo", "eo")
 _SINGLE = frozenset(
     "nodes ntasks ntasks-per-node cpus-per-task gres gpus gpus-per-node gpus-per-task mem mem-per-cpu time partition "  # noqa: SIM905
     "account constraint qos nice priority pe p".split()
@@ -33,18 +40,21 @@ _SINGLE = frozenset(
 def unread_lines(script: JobScript, prefix: str, submitter: str) -> Iterator[Finding]:
     """`prefix` starts a directive, and `submitter` is the program that reads it."""
     late: list[Scalar] = []
+    spaced: list[Scalar] = []
     for line in script.unread:
-        typed = line.part(0, len(line.partition("-")[0].rstrip()))
-        if typed != prefix:
+        typed = _prefix_of(line)
+        if " " in typed:
+            spaced.append(line)
+        elif typed != prefix:
             message = f"`{typed}` starts no directive, so the scheduler passes over this line"
-            if " " in typed:  # the line may have been switched off on purpose
-                yield IGNORED_DIRECTIVE.at(typed, message, f"write `{prefix}`", severity=WARNING)
-            else:
-                yield IGNORED_DIRECTIVE.at(typed, message, f"write `{prefix}`", fix=Replace(typed, prefix))
+            fix, severity = Replace(typed, prefix), WARNING if _is_dispensable(line) else None
+            yield IGNORED_DIRECTIVE.at(typed, message, f"write `{prefix}`", fix=fix, severity=severity)
         elif not re.search(rf"(?m)^{re.escape(line)}", script.text):
             yield IGNORED_DIRECTIVE.at(line, "the scheduler passes over an indented directive", "start it in column 1")
         else:
             late.append(line)
+    if spaced:
+        yield _switched_off(spaced, prefix)
     if late:
         first = re.search(r"(?m)^[ \t]*([^#\s].*)", script.text)
         command = script.text.part(*first.span(1)) if first else late[0]
@@ -54,7 +64,35 @@ def unread_lines(script: JobScript, prefix: str, submitter: str) -> Iterator[Fin
             f"{submitter} stops reading at the first command, and misses {missed} from here on",
             f"move every `{prefix}` line above the first command",
             related=[(command, "the first command")],
+            severity=_severity_of_missing(script, late),
         )
+
+
+def _prefix_of(line: Scalar) -> Scalar:
+    return line.part(0, len(line.partition("-")[0].rstrip()))
+
+
+def _switched_off(lines: list[Scalar], prefix: str) -> Finding:
+    """For lines with a space after their `#`, which may have been put there on purpose."""
+    typed = _prefix_of(lines[0])
+    passed_over = "this line" if len(lines) == 1 else f"these {len(lines)} lines"
+    message = f"`{typed}` starts no directive, so the scheduler passes over {passed_over}"
+    severity = NOTE if all(map(_LABEL.fullmatch, lines)) else WARNING
+    return IGNORED_DIRECTIVE.at(typed, message, f"write `{prefix}`", severity=severity)
+
+
+def _severity_of_missing(script: JobScript, lines: list[Scalar]) -> Severity:
+    """A job runs as well without its name, logs and mail. A second name is only a leftover."""
+    if not script.directives and any("$" in line[2:] for line in lines):
+        return WARNING  # with no header and with variables, the script is likely one that a user runs with `bash`
+    if not all(map(_is_dispensable, lines)):
+        return ERROR
+    labels = [_LABEL.fullmatch(line) for line in lines]
+    return NOTE if all(label and script.options.last(label[1]) for label in labels) else WARNING
+
+
+def _is_dispensable(line: str) -> bool:
+    return bool(_LABEL.fullmatch(line) or _DISPENSABLE.fullmatch(line))
 
 
 def cut_directive(word: Scalar, advice: str) -> Iterator[Finding]:
@@ -74,7 +112,11 @@ def unexpanded(option: Option, value: Scalar, reference: Scalar, instead: str | 
     """`instead` is the scheduler's own way to say the same, if it has one."""
     advice = f"write the value, or give `{option.flag.partition('=')[0]}` on the command line"
     message = f"a directive is read before any shell runs, so `{shortened(value)}` stays as it is"
-    return VARIABLE_IN_DIRECTIVE.at(reference, message, f"write `{instead}`" if instead else advice)
+    # The job runs under any name, and with any name for its log, as long as the folder is right.
+    is_log_name = option.name in _LOGS and "/" not in value.partition(reference)[2]
+    # Slurm makes a missing folder since release 23.02.
+    severity = WARNING if is_log_name or option.name in ("job-name", "output", "error") else None
+    return VARIABLE_IN_DIRECTIVE.at(reference, message, f"write `{instead}`" if instead else advice, severity=severity)
 
 
 def refused_options(directive: Directive, faults: Callable[[Option], Iterator[Fault]]) -> list[Finding]:
@@ -96,14 +138,14 @@ def windows_line_ends(text: Scalar, outcome: str) -> Finding:
 def stray_words(directive: Directive) -> Iterator[Finding]:
     """Finds a word in a directive that is neither a flag nor a flag's value."""
     options = directive.options
-    # A flag that specc does not know may take a value, and a template's mark may stand for several words.
-    if not options.rest or not options.complete or not all(each.value.known for each in options.given):
+    if not options.rest or options.rest[0] in ("hetjob", "packjob", ":"):
         return
     word = options.rest[0]
-    if word in ("hetjob", "packjob", ":"):
-        return
-    if word.startswith(("\u2010", "\u2011", "\u2013", "\u2014", "\u2212")):
+    if word.startswith(TYPESET_DASHES):
         advice = "its dash is a typographic one: type `-`"
+    elif not options.complete or not all(each.value.known for each in options.given):
+        # A flag that specc does not know may take a value, and a template's mark may stand for several words.
+        return
     elif options.given:
         advice = "remove the space before it, or quote a value that has spaces"
     else:
@@ -114,7 +156,8 @@ def stray_words(directive: Directive) -> Iterator[Finding]:
 @check
 def repeated_directives(job: Workload, context: Context) -> Iterator[Finding]:
     script = job.script
-    if script is None or not script.options.complete:
+    # A file without commands may be a list of headers to choose from.
+    if script is None or not script.options.complete or not script.commands:
         return
     first: dict[str, Option] = {}
     for option in script.options.given:

@@ -15,7 +15,7 @@ from specc.rules.topology.gpus import RANKS_EXCEED_GPUS
 @check
 def ranks_against_all_gpus(job: Workload, context: Context) -> Iterator[Finding]:
     launch, worker = main_launch(job), job.roles[0]
-    if launch is None or launch.ranks is None or launch.conditional or picks_own_hosts(launch):
+    if launch is None or launch.ranks is None or launch.conditional or picks_own_hosts(job, launch):
         return
     # Known slots and a known share of each node have findings of their own.
     if slots(job) is not None or processes_per_node(job, worker).value is not None:

@@ -5,19 +5,21 @@ from collections.abc import Iterator
 
 from specc.findings.finding import ERROR, WARNING, Finding, Rule
 from specc.findings.wording import counted
+from specc.fit.rules import OVER_TIME_LIMIT
 from specc.launchers.torchrun import TORCHRUN
-from specc.model.behaviour import Program
+from specc.model.behaviour import Behaviour, Program
 from specc.model.counts import value_of
 from specc.model.launch import Launch
 from specc.model.workload import Workload
+from specc.programs.command_line import CommandLine
 from specc.rules.base import Context, check
 from specc.shell.commands import PYTHON
 from specc.source.patterns import regex
 
 CONTRADICTORY_REQUEST = Rule("contradictory-request", ERROR, "A job's directives contradict each other")
 IDLE_NODES = Rule("idle-nodes", WARNING, "A batch job reserves nodes that none of its commands reaches")
-OVER_TIME_LIMIT = Rule("over-time-limit", ERROR, "A job asks for more time than the site gives")
 
+_CALLS_LAUNCHER = r"""["'](srun|mpirun|mpiexec|pdsh|ssh)["' ]"""
 # These start nothing on another node. Any other program might.
 _STAYS_HERE = frozenset(
     ". : [ activate awk basename cat cd conda cp cut date deactivate df dirname echo env exit export expr false free "  # noqa: SIM905
@@ -26,7 +28,8 @@ _STAYS_HERE = frozenset(
     "umask uniq unset unzip wait wc which whoami".split()
 )
 _MAY_SPREAD = regex(
-    r"launch|submit|spawn|(?<![a-z])(mpi|ray|dask|ssh|srun|slurm)|host(s|file)|machinefile|nodelist", re.IGNORECASE
+    r"launch|submit|spawn|deepy|(?<![a-z])(mpi|ray|dask|ssh|srun|slurm)|host(s|file)|machinefile|nodelist",
+    re.IGNORECASE,
 )
 
 
@@ -38,7 +41,7 @@ def last_program_on_first_node(job: Workload) -> Program | None:
     if behaviour.syntax_error is not None or not all(map(_stays_here, behaviour.launches)):
         return None
     working = [each for each in behaviour.programs if each.command.program not in _STAYS_HERE]
-    return working[-1] if working and all(map(_stays_on_its_node, working)) else None
+    return working[-1] if working and all(_stays_on_its_node(each, behaviour) for each in working) else None
 
 
 def _stays_here(launch: Launch) -> bool:
@@ -59,10 +62,15 @@ def idle_nodes(job: Workload, program: Program, advice: str) -> Finding:
     )
 
 
-def _stays_on_its_node(program: Program) -> bool:
+def _stays_on_its_node(program: Program, behaviour: Behaviour) -> bool:
+    if program.launch:
+        return True
     words = program.command.words
     is_python = PYTHON.fullmatch(program.command.program) or words[0].endswith(".py")
-    return bool(program.launch or (is_python and not any(_MAY_SPREAD.search(word) for word in words[1:])))
+    if not is_python or any(_MAY_SPREAD.search(word) for word in words[1:]):
+        return False
+    script = CommandLine(program, behaviour.files).script
+    return script is None or not script.mentions(_CALLS_LAUNCHER)
 
 
 @check

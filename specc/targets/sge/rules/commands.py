@@ -1,18 +1,27 @@
 """What a job's commands count on, and Grid Engine does not give them."""
 
-import re
 from collections.abc import Iterator
 
 from specc.findings.finding import Finding
 from specc.model.workload import Workload
 from specc.rules.base import Context, check
 from specc.rules.mpi.flags import BAD_LAUNCHER_FLAG
-from specc.targets.scripts.rules.commands import MISSING_FOLDER, foreign_variables
+from specc.targets.scripts.rules.commands import MISSING_FOLDER, foreign_variables, program_in_start_folder
+from specc.targets.scripts.rules.variable_names import VariableNames, misspelt_variables
+
+_VARIABLE_NAMES = VariableNames(
+    "Grid Engine",
+    "SGE_",
+    much_used="O_WORKDIR TASK_ID",
+    look_alikes="",
+    other_names={"SGE_0_WORKDIR": "SGE_O_WORKDIR", "SGE_JOB_ID": "JOB_ID"},
+)
 
 
 @check
 def variables_are_set(job: Workload, context: Context) -> Iterator[Finding]:
-    return foreign_variables(job, context, r"PBS_\w+|SLURM_\w+|LSB_\w+")
+    yield from foreign_variables(job, context, r"PBS_\w+|SLURM_\w+|LSB_\w+")
+    yield from misspelt_variables(job, _VARIABLE_NAMES)
 
 
 @check
@@ -20,10 +29,7 @@ def program_is_found(job: Workload, context: Context) -> Iterator[Finding]:
     script = job.script
     if script is None or script.options.last("cwd", "wd"):
         return
-    if any(each.program in ("cd", "pushd") for each in script.commands):
-        return
-    words = (word for command in script.commands for word in command.words)
-    if program := next((word for word in words if word.known and re.fullmatch(r"[\w.][\w./-]*\.py", word)), None):
+    if program := program_in_start_folder(script):
         message = f"Grid Engine starts the job in the home folder, and looks for `{program}` there"
         yield MISSING_FOLDER.at(program, message, "add `#$ -cwd`")
 

@@ -79,7 +79,8 @@ def _variables(option: Option) -> Iterator[Finding]:
     is_path = option.name in _SGE_PATHS
     for value in option.values:
         for name, reference in variables_in(value):
-            if not (is_path and name in _SGE_EXPANDS):
+            # It compares only the start of a name, so `$JOB_NAME_$JOB_ID` works.
+            if not (is_path and name.startswith(_SGE_EXPANDS)):
                 yield unexpanded(option, value, reference, "$TASK_ID" if is_path and name == "SGE_TASK_ID" else None)
                 break
 

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from specc.findings.finding import WARNING, Finding
 from specc.findings.wording import shortened
 from specc.model.options import Option
-from specc.model.workload import Directive, Workload
+from specc.model.workload import Directive, JobScript, Workload
 from specc.rules.base import Context, check
+from specc.source.edits import Replace
 from specc.targets.scripts.rules.directives import (
     INVALID_DIRECTIVE,
     MISSING_UNIT,
@@ -98,12 +99,22 @@ def units_are_given(job: Workload, context: Context) -> Iterator[Finding]:
     if script is None or context.compiled:
         return
     for option in script.options.all("mem", "mem-per-gpu", "mem-per-cpu"):
-        most = 64 if option.name == "mem-per-cpu" else 256
+        # A small program without GPUs does fit into 100 megabytes.
+        most = 256 if option.name != "mem-per-cpu" and job.roles[0].pod.gpus.value != 0 else 64
         if re.fullmatch(r"[1-9][0-9]{0,2}", option.value) and int(option.value) <= most:
             yield MISSING_UNIT.at(option.value, f"`{option.value}` is megabytes", f"write `{option.value}G`")
     if (limit := script.options.value("time")) and re.fullmatch(r"(12|24|36|48|72|96):00", limit):
         message = f"`{limit}` is {limit[:2]} minutes, not hours"
         yield MISSING_UNIT.at(limit, message, f"write `{limit}:00` for hours, or `00:{limit}` for minutes")
+
+
+@check
+def gres_suits_every_release(job: Workload, context: Context) -> Iterator[Finding]:
+    value = job.script.options.value("gres") if job.script else None
+    if value and value.known and (sign := re.search(r"=(?=[0-9]+(,|$))", value)):
+        place = value.part(*sign.span())
+        message = "Slurm 22.05 refuses `=` before a count in `--gres`, although 24.11 takes it"
+        yield INVALID_DIRECTIVE.at(place, message, "write `:`", fix=Replace(place, ":"), severity=WARNING)
 
 
 @check
@@ -113,6 +124,11 @@ def shell_of_the_job(job: Workload, context: Context) -> Iterator[Finding]:
     text = job.script.text
     if "\r\n" in text:
         yield windows_line_ends(text, "sbatch refuses it")
-    elif not text.startswith("#!"):
+    elif job.script.directives and not text.startswith("#!") and not _may_be_a_fragment(job.script):
         message = "sbatch refuses a script that does not start with `#!`"
         yield WRONG_SHELL.at(first_line(text), message, "put `#!/bin/bash` first")
+
+
+def _may_be_a_fragment(script: JobScript) -> bool:
+    """Whatever fills in a template's marks, or adds commands to a header, may put a first line before it too."""
+    return not script.commands or not all(option.value.known for option in script.options.given)

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from specc.findings.finding import ERROR, NOTE, WARNING, Finding, Rule
 from specc.findings.wording import counted
-from specc.launchers.srun import SRUN
 from specc.model.behaviour import Program
-from specc.model.counts import Count, Number, count_of, divided_up, value_of
+from specc.model.counts import Count, Number, divided_up, product, value_of
+from specc.model.launch import count_option
 from specc.model.options import Options
 from specc.model.workload import Workload
 from specc.rules.base import Context, check
@@ -20,8 +20,6 @@ from specc.targets.scripts.rules.reservation import (
 )
 from specc.targets.slurm.reading import gpus_given
 
-STEP_EXCEEDS_JOB = Rule("step-exceeds-job", ERROR, "`srun` asks for more than its job has reserved")
-
 SHARED_LOG = Rule("shared-log", WARNING, "The tasks of an array write over each other's log")
 
 _EXCLUSIVE = (
@@ -32,23 +30,18 @@ _EXCLUSIVE = (
 )
 
 
-def _count(options: Options, name: str) -> Count | None:
-    value = options.value(name)
-    return count_of(value) if value else None
-
-
-def _known(count: Count | None) -> Number | None:
+def known_number(count: Count | None) -> Number | None:
     """The count, if it is known and above 0."""
     return Number(count.value, count.at) if count and count.value else None
 
 
-def _gpu_count(options: Options, name: str) -> Count | None:
+def gpu_count(options: Options, name: str) -> Count | None:
     request = gpus_given(options, name)
     return request.gpus if request else None
 
 
-def _gpus_on_each_node(options: Options) -> Count | None:
-    return _gpu_count(options, "gpus-per-node") or _gpu_count(options, "gres")
+def gpus_on_each_node(options: Options) -> Count | None:
+    return gpu_count(options, "gpus-per-node") or gpu_count(options, "gres")
 
 
 @check
@@ -61,6 +54,9 @@ def slurm_numbers_agree(job: Workload, context: Context) -> Iterator[Finding]:
     yield from _gres_against_gpus_per_node(options)
     yield from _all_gpus_against_nodes(options)
     yield from _gpus_of_tasks_against_node(options)
+    yield from _gpus_of_tasks_against_all(options)
+    for finding in _gpus_of_uncounted_tasks(options):
+        yield unless_sized_at_submission(job, context, finding)
 
 
 def exclusive_flags(options: Options, outcome: str) -> Iterator[Finding]:
@@ -73,10 +69,10 @@ def exclusive_flags(options: Options, outcome: str) -> Iterator[Finding]:
 
 
 def _tasks_against_nodes(options: Options) -> Iterator[Finding]:
-    nodes, tasks = _known(_count(options, "nodes")), _known(_count(options, "ntasks"))
+    nodes, tasks = known_number(count_option(options, "nodes")), known_number(count_option(options, "ntasks"))
     if nodes is None or tasks is None:
         return
-    each = _count(options, "ntasks-per-node")
+    each = count_option(options, "ntasks-per-node") if options.value("ntasks-per-node") else None
     cited = [(nodes, counted(nodes.value, "node")), (each, "on each")]
     said = f"`--ntasks` is {tasks.value}"
     if tasks.value < nodes.value:
@@ -95,17 +91,17 @@ def _tasks_against_nodes(options: Options) -> Iterator[Finding]:
 
 
 def _gres_against_gpus_per_node(options: Options) -> Iterator[Finding]:
-    per_node, gres = _known(_gpu_count(options, "gpus-per-node")), _known(_gpu_count(options, "gres"))
+    per_node, gres = known_number(gpu_count(options, "gpus-per-node")), known_number(gpu_count(options, "gres"))
     if per_node and gres and per_node.value != gres.value:
         message = f"`--gpus-per-node` is {per_node.value}, and `--gres` asks for {gres.value} on each node"
         yield CONTRADICTORY_REQUEST.at(per_node, message, "keep one", related=[(gres, "the other")], severity=WARNING)
 
 
 def _all_gpus_against_nodes(options: Options) -> Iterator[Finding]:
-    in_all, nodes = _known(_gpu_count(options, "gpus")), _known(_count(options, "nodes"))
+    in_all, nodes = known_number(gpu_count(options, "gpus")), known_number(count_option(options, "nodes"))
     if in_all is None or nodes is None:
         return
-    on_node = _known(_gpus_on_each_node(options))
+    on_node = known_number(gpus_on_each_node(options))
     said = f"`--gpus` is {in_all.value} for the whole job"
     if on_node and in_all.value != nodes.value * on_node.value:
         message = f"{said}, but {counted(nodes.value, 'node')} × {on_node.value} are {nodes.value * on_node.value}"
@@ -116,9 +112,9 @@ def _all_gpus_against_nodes(options: Options) -> Iterator[Finding]:
 
 
 def _gpus_of_tasks_against_node(options: Options) -> Iterator[Finding]:
-    per_task, on_node = _known(_gpu_count(options, "gpus-per-task")), _known(_gpus_on_each_node(options))
-    nodes, tasks = value_of(_count(options, "nodes")), value_of(_count(options, "ntasks"))
-    tasks_on_node = divided_up(tasks, nodes) if nodes and tasks else value_of(_count(options, "ntasks-per-node"))
+    per_task, on_node = known_number(gpu_count(options, "gpus-per-task")), known_number(gpus_on_each_node(options))
+    nodes, tasks = value_of(count_option(options, "nodes")), value_of(count_option(options, "ntasks"))
+    tasks_on_node = divided_up(tasks, nodes) if nodes and tasks else value_of(count_option(options, "ntasks-per-node"))
     if per_task is None or on_node is None or not tasks_on_node:
         return
     wanted = per_task.value * tasks_on_node
@@ -127,6 +123,31 @@ def _gpus_of_tasks_against_node(options: Options) -> Iterator[Finding]:
             f"{counted(tasks_on_node, 'task')} × {per_task.value} are {wanted} GPUs, and a node gets {on_node.value}"
         )
         yield CONTRADICTORY_REQUEST.at(per_task, message, "keep one", related=[(on_node, "on each node")])
+
+
+def _gpus_of_tasks_against_all(options: Options) -> Iterator[Finding]:
+    per_task, in_all = known_number(gpu_count(options, "gpus-per-task")), known_number(gpu_count(options, "gpus"))
+    if per_task is None or in_all is None:
+        return
+    nodes, each = value_of(count_option(options, "nodes")), value_of(count_option(options, "ntasks-per-node"))
+    tasks = value_of(count_option(options, "ntasks")) or product(nodes, each)
+    said, related = f"`--gpus` is {in_all.value}", [(per_task, "for each task")]
+    if tasks and tasks * per_task.value != in_all.value:
+        message = f"{said}, but {counted(tasks, 'task')} × {per_task.value} are {tasks * per_task.value}"
+        yield CONTRADICTORY_REQUEST.at(in_all, message, "remove `--gpus`", related=related)
+    elif in_all.value % per_task.value:
+        message = f"{said}, which is no multiple of the {per_task.value} for each task"
+        yield CONTRADICTORY_REQUEST.at(in_all, message, "keep one", related=related)
+
+
+def _gpus_of_uncounted_tasks(options: Options) -> Iterator[Finding]:
+    """Slurm takes a job's nodes for its tasks, but only if the job says nothing of a task's cores."""
+    per_task = options.last("gpus-per-task")
+    if per_task is None or options.last("ntasks", "ntasks-per-node", "ntasks-per-gpu", "gpus"):
+        return
+    if options.last("cpus-per-task") or not options.last("nodes"):
+        message = "sbatch refuses `--gpus-per-task` for a job that does not count its tasks"
+        yield CONTRADICTORY_REQUEST.at(per_task.flag, message, "add `--ntasks-per-node`, or use `--gpus-per-node`")
 
 
 @check
@@ -146,34 +167,6 @@ def nodes_are_reached(job: Workload, context: Context) -> Iterator[Finding]:
 def _expects_peers(program: Program) -> bool:
     """Lightning and Horovod take their peers from the scheduler, where others start their own."""
     return re.search(r"horovod|hvd|strategy[= ]ddp|lightning", " ".join(program.command.words)) is not None
-
-
-@check
-def steps_fit_the_job(job: Workload, context: Context) -> Iterator[Finding]:
-    if job.script is None:
-        return
-    worker = job.roles[0]
-    cores = worker.pod.main.requests.get("cpu")
-    # A site may hand out whole nodes, so cores are compared only where the job states them.
-    states_cores = job.script.options.last("cpus-per-task") and not job.script.options.last("exclusive")
-    for _, launch in job.launches():
-        if launch.launcher is not SRUN or launch.options.last("overcommit", "jobid", "het-group"):
-            continue
-        for finding in _step_exceeds(launch.nodes, worker.replicas, "node"):
-            yield unless_sized_at_submission(job, context, finding)
-        yield from _step_exceeds(_gpus_on_each_node(launch.options), worker.pod.gpus, "GPU", " on a node")
-        if cores and states_cores:
-            yield from _step_exceeds(_count(launch.options, "cpus-per-task"), count_of(cores), "core", " on a node")
-
-
-def _step_exceeds(asked: Count | None, held: Count, noun: str, where: str = "") -> Iterator[Finding]:
-    if asked and asked.value and held.value and asked.value > held.value:
-        yield STEP_EXCEEDS_JOB.at(
-            asked,
-            f"`srun` asks for {counted(asked.value, noun)}{where}, and the job has {held.value}",
-            "leave it out, and the step takes what the job has",
-            related=[(held, counted(held.value, noun))],
-        )
 
 
 @check

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from specc.findings.finding import WARNING, Finding, Rule
-from specc.model.behaviour import Behaviour
+from specc.findings.finding import NOTE, WARNING, Finding, Rule
+from specc.model.behaviour import Behaviour, Program
 from specc.model.workload import Workload
+from specc.programs.command_line import CommandLine
 from specc.rules.base import Context, check
 from specc.source.tree import Scalar
 from specc.targets.scripts.rules.reservation import last_program_on_first_node
@@ -22,9 +23,18 @@ def signal_reaches_program(job: Workload, context: Context) -> Iterator[Finding]
         if program := last_program_on_first_node(job):
             message = "Slurm sends this signal only to job steps, and this job starts none"
             related = [(program.starting_word, "runs in the batch shell")]
-            yield LOST_SIGNAL.at(signal, message, "start the program with `srun`", related=related)
+            severity = WARNING if _may_await_signal(program, job.roles[0].behaviour) else NOTE
+            yield LOST_SIGNAL.at(signal, message, "start the program with `srun`", related=related, severity=severity)
     else:
         yield from _check_batch_shell(signal, job.roles[0].behaviour)
+
+
+def _may_await_signal(program: Program, behaviour: Behaviour) -> bool:
+    """If not, the directive was only copied along with the others."""
+    script = CommandLine(program, behaviour.files).script
+    if script is None or any(command.program == "trap" for command in behaviour.commands):
+        return True
+    return script.mentions(r"(?i)signal|SIG[A-Z]|lightning|submitit|requeue|preempt")
 
 
 def _check_batch_shell(signal: Scalar, behaviour: Behaviour) -> Iterator[Finding]:

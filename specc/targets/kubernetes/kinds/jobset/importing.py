@@ -7,6 +7,7 @@ from specc.source.tree import TEXT, Map, Node, Scalar, Seq, scalar
 from specc.spec.durations import duration
 from specc.targets.importing.hints import KindHints
 from specc.targets.importing.outcome import CHANGED, CannotImport, Data, Difference
+from specc.targets.kubernetes import preemption
 from specc.targets.kubernetes.import_hints import roles_named
 from specc.targets.kubernetes.kinds.jobset.reading import attempt_deadline
 from specc.targets.kubernetes.write_batch_jobs import BATCH_ROLES, own_variables
@@ -56,7 +57,7 @@ def _attempts(job: Workload) -> Data:
     deadline = attempt_deadline(job.roles)
     if deadline and deadline.value:
         settings["timeout"] = duration(deadline.value)
-    return settings
+    return preemption.imported_settings(job) | settings
 
 
 def _without_pods(jobset: Data) -> None:

@@ -7,7 +7,7 @@ from specc.model.platform import HELPER_DUTIES, Duty, Platform
 from specc.model.workload import NameLimit, Overrun, Role, Workload
 from specc.source.tree import Map
 from specc.targets.kubernetes.free_roles import may_train_apart, with_duties, with_duty
-from specc.targets.kubernetes.read_batch_jobs import read_job_role
+from specc.targets.kubernetes.read_batch_jobs import elastic_bounds, read_job_role
 from specc.targets.kubernetes.read_jobs import JOB_RETRIES, LABEL_LENGTH, suffix_limit, workload_of
 
 PLATFORM = Platform(
@@ -40,6 +40,7 @@ def read(document: Map, neighbours: Sequence[Map]) -> Workload:
         deadline=_deadline(spec, roles),
         overrun=_ENDLESS_RESTARTS if _restarts_without_limit(spec) else None,
         ttl=count_in(spec, "ttlSecondsAfterFinished"),
+        elastic=elastic_bounds(roles),
         launcher_starts_last=starts_in_order(spec) or any(entry.has("dependsOn") for entry in entries),
     )
     return job._replace(is_one_world=False) if may_train_apart(job) else job

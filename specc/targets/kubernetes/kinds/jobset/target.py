@@ -3,18 +3,18 @@
 from collections.abc import Iterator
 from functools import partial
 
-from specc.findings.finding import NOTE, Finding
+from specc.findings.finding import Finding
 from specc.frameworks import meetings
 from specc.frameworks.base import PodNames
 from specc.frameworks.mpi import MPI_FRAMEWORKS
 from specc.model.counts import Number
 from specc.model.stage import Stage
 from specc.model.workload import Workload
-from specc.rules.ending import DEADLINE_NOT_ENFORCED
-from specc.spec.durations import duration
 from specc.spec.model import RoleSpec, Spec
 from specc.targets.base import Draft, ManifestTarget, Roles
 from specc.targets.keys import supported
+from specc.targets.kubernetes import preemption
+from specc.targets.kubernetes.attempts import check_timeout_of_each_attempt
 from specc.targets.kubernetes.kinds.jobset.importing import HINTS
 from specc.targets.kubernetes.kinds.jobset.reading import PLATFORM, read
 from specc.targets.kubernetes.read_jobs import replicas_of
@@ -36,12 +36,8 @@ _LABELS = "jobset.sigs.k8s.io"
 
 def _check(spec: Spec, roles: Roles) -> Iterator[Finding]:
     yield from check_mpi_stays_in_one_pod(spec)
-    if spec.timeout and spec.retries.value:
-        longest = duration(spec.timeout.value * (spec.retries.value + 1))
-        message = (
-            f"on `jobset` each attempt gets the whole `timeout`, so with its retries the job can run for {longest}"
-        )
-        yield DEADLINE_NOT_ENFORCED.at(spec.timeout, message, related=[(spec.retries, "its retries")], severity=NOTE)
+    yield from preemption.check(spec, roles)
+    yield from check_timeout_of_each_attempt(spec)
 
 
 def _write(spec: Spec, roles: Roles) -> list[Draft]:
@@ -68,7 +64,8 @@ def _failure_policy(spec: Spec, roles: Roles) -> Draft | None:
 
 def _replicated_job(spec: Spec, role: RoleSpec, roles: Roles) -> Draft:
     names = PodNames(partial(_host, spec), OWN_INDEX)
-    template = batch_template(spec, role, pod_command(spec, role, roles), meeting_variables(spec, role, roles, names))
+    command, env = pod_command(spec, role, roles), meeting_variables(spec, role, roles, names)
+    template = batch_template(spec, role, command, env, _host(spec, role, 0))
     # One failed pod fails its Job, so that every rank starts again and not only that one.
     job = indexed_job(spec, role, roles, template, backoff_limit=Number(0, spec.retries.at))
     return {"name": role.name, "template": {"spec": job}}
@@ -87,7 +84,7 @@ def _stage(job: Workload) -> Stage:
         for role in job.roles
         for index in replicas_of(role)
     )
-    ports = tuple(meeting.port for meeting in meetings())
+    ports = (*(meeting.port for meeting in meetings()), preemption.PORT)
     return Stage(pods, ports=ports, has_service=spec.map("network").flag("enableDNSHostnames", default=True))
 
 
@@ -96,7 +93,7 @@ TARGET = ManifestTarget(
     platform=PLATFORM,
     frameworks=BATCH_FRAMEWORKS,
     one_node_frameworks=MPI_FRAMEWORKS,
-    keys=KUBERNETES_KEYS | supported("launch_args"),
+    keys=KUBERNETES_KEYS | supported("launch_args", "preemptible", "elastic"),
     roles=batch_roles,
     write=_write,
     read=read,

@@ -1,6 +1,5 @@
 """What KubeRay and Kueue refuse in a RayJob, and what keeps its entrypoint or its GPUs from working."""
 
-import json
 import re
 import shlex
 from collections.abc import Iterator
@@ -11,6 +10,7 @@ from specc.findings.errors import Refusal
 from specc.findings.finding import ERROR, NOTE, WARNING, Finding, Rule
 from specc.findings.input_rules import BROKEN_YAML
 from specc.findings.wording import counted
+from specc.launchers.ray import json_object
 from specc.model.counts import Count, count_in, count_of, count_or
 from specc.model.quantity import parse_quantity
 from specc.model.totals import totals_of
@@ -22,7 +22,8 @@ from specc.source.edits import Insert
 from specc.source.origin import Source, locate
 from specc.source.patterns import regex
 from specc.source.tree import BOOLEAN, TEXT, Map, Scalar, scalar
-from specc.targets.kubernetes.kinds.rayjob import group_size
+from specc.targets.kubernetes.kinds.rayjob.commands import KEEPS_COMMAND
+from specc.targets.kubernetes.kinds.rayjob.reading import group_size
 from specc.targets.kubernetes.rules.lifecycle import WORKERS_OUTLIVE_JOB
 from specc.targets.kubernetes.rules.webhooks import WEBHOOK_REFUSAL, repeated_names
 
@@ -31,6 +32,7 @@ BROKEN_ENTRYPOINT = Rule("broken-entrypoint", ERROR, "A RayJob's entrypoint does
 IGNORED_REPLICAS = Rule("ignored-replicas", WARNING, "A group of Ray workers gets another size than it asks for")
 
 _RESOURCE_PARAMETERS = ("num-cpus", "num-gpus", "memory", "resources")
+_RAY_OF_KUBERAY = {"1.3": (2, 41), "1.4": (2, 46)}  # the Ray of each release's samples
 _QUOTED = regex(r"""\\.|"(?:\\.|[^"\\])*"|'[^']*'|\$\([^)]*\)|(?<!\S)#[^\n]*""", re.DOTALL)
 _NEXT_COMMAND = regex(r"(&&|;|\n)\s*(?=[^\s;])")
 
@@ -103,9 +105,18 @@ def clean_up_agrees(job: Workload, context: Context) -> Iterator[Finding]:
     advice = "set `shutdownAfterJobFinishes: true`"
     refusals = [key for key in ("suspend", "ttlSecondsAfterFinished") if _is_set(spec, key)]
     for key in refusals:
-        yield _refuse(spec, key, "for a job that keeps its cluster", advice)
+        finding = _refuse(spec, key, "for a job that keeps its cluster", advice)
+        yield finding if key == "suspend" else _from_release(finding, spec, "1.4")
     if not refusals and spec.has("rayClusterSpec") and not spec.has("clusterSelector"):
         yield from _check_kept_cluster(job, spec, advice)
+
+
+def _from_release(finding: Finding, spec: Map, kuberay: str) -> Finding:
+    """For what older operators take. A job whose Ray is older than this release may be meant for one of them."""
+    version = re.match(r"(\d{1,3})\.(\d{1,3})", spec.map("rayClusterSpec").text_or("rayVersion", ""))
+    if version is None or (int(version[1]), int(version[2])) >= _RAY_OF_KUBERAY[kuberay]:
+        return finding
+    return finding._replace(message=f"from KubeRay {kuberay}, {finding.message}", severity=WARNING)
 
 
 def _check_kept_cluster(job: Workload, spec: Map, advice: str) -> Iterator[Finding]:
@@ -180,9 +191,7 @@ def nodes_start_ray(job: Workload, context: Context) -> Iterator[Finding]:
 
 def _starts_ray_itself(job: Workload, role: Role) -> bool:
     holders = (job.documents[0], role.pod.template or Map())
-    annotated = any(
-        each and each.map("metadata", "annotations").flag("ray.io/overwrite-container-cmd") for each in holders
-    )
+    annotated = any(each and each.map("metadata", "annotations").flag(KEEPS_COMMAND) for each in holders)
     return annotated or "ray start" in " ".join(role.pod.main.argv)
 
 
@@ -192,15 +201,7 @@ def _custom_resources(text: str) -> dict[str, object] | None:
         words = shlex.split(text)
     except ValueError:
         return None
-    return _json_object(words[0]) if len(words) == 1 else None
-
-
-def _json_object(text: str) -> dict[str, object] | None:
-    try:
-        value = json.loads(text)
-    except (ValueError, RecursionError):
-        return None
-    return value if isinstance(value, dict) else None
+    return json_object(words[0]) if len(words) == 1 else None
 
 
 @check
@@ -283,14 +284,15 @@ def entrypoint_is_one_command(job: Workload, context: Context) -> Iterator[Findi
     if separator and "<<" not in masked:
         rest = entrypoint.part(separator.end(), len(entrypoint.rstrip()))
         message = "only the first command is submitted to Ray, and this one runs in the submitter's container"
-        yield BROKEN_ENTRYPOINT.at(rest.parts("\n")[0], message, "put all of it into `bash -c '...'`")
+        finding = BROKEN_ENTRYPOINT.at(rest.parts("\n")[0], message, "put all of it into `bash -c '...'`")
+        yield _from_release(finding, spec, "1.3")
 
 
 @check
 def entrypoint_settings_are_readable(job: Workload, context: Context) -> Iterator[Finding]:
     spec = _spec(job)
     resources, environment = spec.text("entrypointResources"), spec.text("runtimeEnvYAML")
-    if resources and _json_object(resources) is None:
+    if resources and json_object(resources) is None:
         yield BROKEN_ENTRYPOINT.at(resources, "this is no JSON object", """write it like `'{"name": 1}'`""")
     if not environment:
         return
