@@ -11,7 +11,10 @@ inputs:
     description: The project's folder in the repository.
     default: .
   base:
-    description: The commit whose jobs count as pushed, or `none`. By default, the project file's `argocd.branch`.
+    description: The commit whose jobs count as pushed, or `none`. By default, the branch that Argo CD or Flux follows.
+    default: ""
+  paths:
+    description: What `check` validates, with spaces between. `.` adds the hand-written jobs. By default, only the specs.
     default: ""
 runs:
   using: composite
@@ -34,9 +37,11 @@ runs:
       working-directory: ${{ inputs.directory }}
       env:
         BASE: ${{ inputs.base }}
+        PATHS: ${{ inputs.paths }}
       run: |
+        read -ra checked <<<"${PATHS//$'\n'/ }"
         status=0
-        "$RUNNER_TEMP/specc/bin/specc" validate ${BASE:+"--base=$BASE"} --format github || status=$?
+        "$RUNNER_TEMP/specc/bin/specc" validate ${BASE:+"--base=$BASE"} --format github -- "${checked[@]}" || status=$?
         "$RUNNER_TEMP/specc/bin/specc" plan ${BASE:+"--base=$BASE"} --format markdown >>"$GITHUB_STEP_SUMMARY" || status=$?
         exit "$status"
 

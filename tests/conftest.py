@@ -36,7 +36,7 @@ def work(tmp_path, monkeypatch):
 @pytest.fixture(scope="session")
 def api_server():
     """A real API server with every kind but MPIJob v1."""
-    with ApiServer(without="mpijobs.v1.yaml", more=needs.jobset_crds()) as server:
+    with ApiServer(without="mpijobs.v1.yaml", more=needs.controllers_crds()) as server:
         yield server
 
 

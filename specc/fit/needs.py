@@ -6,7 +6,7 @@ from typing import NamedTuple
 from specc.model.platform import Duty
 from specc.model.quantity import Quantity, parse_quantity
 from specc.model.workload import Container, Pod, Role, Workload, is_gpu
-from specc.source.origin import Origin
+from specc.source.origin import Located, Origin, locate
 from specc.source.tree import Map, Scalar
 from specc.spec.project import Cluster
 
@@ -28,16 +28,21 @@ class Need(NamedTuple):
     tolerations: tuple[Map, ...] | None = None  # None: more may be added on the way to the scheduler
     unchecked: tuple[str, ...] = ()  # what else decides where the pods go
 
+    def cite_selector(self, key: str, cluster: Cluster) -> Located:
+        """A label that a GPU model brings was typed in the project file, and the job only names the model."""
+        label = self.selector[key]
+        return self.role.pod.gpus if locate(label).source is locate(cluster.settings).source else label
+
 
 def needs_of(job: Workload, cluster: Cluster) -> list[Need]:
     if job.platform.system != "kubernetes":
         # A script's other roles run inside the allocation of those that train, which has at least one node.
-        return [_allocation(role) for role in job.trainers]
+        return [_allocation(job, role) for role in job.trainers]
     roles = [role for role in job.roles if role.duty is not Duty.UNKNOWN and role.replicas.value]
     return [_pods(job, role, cluster) for role in roles if not role.is_other_stage]
 
 
-def _allocation(role: Role) -> Need:
+def _allocation(job: Workload, role: Role) -> Need:
     main, gpus = role.pod.main, role.pod.gpus
     # Docker refuses a limit of more cores than the host has, but takes any limit on memory.
     asked = _amounts({name: text for name, text in main.limits.items() if name == "cpu"} | dict(main.requests))
@@ -46,7 +51,28 @@ def _allocation(role: Role) -> Need:
     fewest = next((amount for name, amount in asked.items() if is_gpu(name)), None)
     if count := Amount(gpus.value, gpus.at) if gpus.value else fewest:
         amounts[ANY_GPU] = count
-    return Need(role, role.replicas.value or 1, amounts, unchecked=_unknown_amounts(role))
+    amounts = _with_slurms_flags(amounts, job)
+    nodes = job.elastic[0] if job.elastic else role.replicas
+    return Need(role, nodes.value or 1, amounts, unchecked=_unknown_amounts(role))
+
+
+def _with_slurms_flags(amounts: dict[str, Amount], job: Workload) -> dict[str, Amount]:
+    if job.script is None or job.platform.system != "slurm":
+        return amounts
+    options = job.script.options
+    counted = {**amounts, **_generic_resources(options.value("gres"))}
+    if options.last("overcommit"):
+        counted.pop("cpu", None)  # its tasks share whatever cores there are
+    return counted
+
+
+def _generic_resources(gres: Scalar | None) -> dict[str, Amount]:
+    """What Slurm's `--gres` asks for besides GPUs, where it is a plain number as in `nvme:2`."""
+    if gres is None or not gres.known:
+        return {}
+    entries = [entry.parts(":") for entry in gres.parts(",")]
+    counts = {fields[0].removeprefix("gres/"): fields[-1] for fields in entries if fields[-1].isdecimal()}
+    return _amounts({name: count for name, count in counts.items() if name != ANY_GPU})
 
 
 def _unknown_amounts(role: Role) -> tuple[str, ...]:
@@ -61,7 +87,7 @@ def _pods(job: Workload, role: Role, cluster: Cluster) -> Need:
     unchecked = [f"`{key}`" for key in ("affinity", "topologySpreadConstraints", "nodeName") if spec.has(key)]
     return Need(
         role,
-        _fewest(job, role),
+        _fewest(job, role, is_admitted_whole=queued and job.queue is not None),
         pod_requests(role.pod, spec),
         spec.map("nodeSelector").text_entries(),
         None if amended else tuple(spec.maps("tolerations")),
@@ -69,10 +95,10 @@ def _pods(job: Workload, role: Role, cluster: Cluster) -> Need:
     )
 
 
-def _fewest(job: Workload, role: Role) -> int:
-    """How many pods of the role must run at the same time."""
+def _fewest(job: Workload, role: Role, is_admitted_whole: bool) -> int:
+    """How many pods of the role must run at the same time. Kueue admits even an elastic job only at its full size."""
     replicas, platform = role.replicas.value or 0, job.platform
-    if job.elastic and role.duty is Duty.WORKER:
+    if job.elastic and role.duty is Duty.WORKER and not is_admitted_whole:
         return min(replicas, max((job.elastic[0].value or 1) - len(job.with_duty(Duty.MASTER)), 1))
     # The pods of a plain Job that never look for each other can take turns.
     meet = platform.roles or platform.framework or platform.transport or role.behaviour.launches

@@ -14,7 +14,6 @@ from specc.fit.words import figure, words
 from specc.model.platform import Duty
 from specc.model.quantity import Quantity, parse_quantity
 from specc.model.workload import Workload
-from specc.source.origin import locate
 from specc.spec.project import PROJECT_FILE, Cluster
 
 _UNLIMITED = 10**60
@@ -24,9 +23,9 @@ _POD_SLOTS = "pods"
 class Placement:
     """One job on one cluster. It has no `findings` unless they are certain."""
 
-    def __init__(self, job: Workload, cluster: Cluster) -> None:
+    def __init__(self, job: Workload, cluster: Cluster, partition: str | None = None) -> None:
         self.job, self.cluster = job, cluster
-        self.profile = profile_of(cluster)
+        self.profile = profile_of(cluster, partition)
         self.needs = needs_of(job, cluster)
         self.resources = list(dict.fromkeys(name for need in self.needs for name in need.amounts if name != _POD_SLOTS))
         # Batch schedulers count hosts, so there each replica takes a node of its own.
@@ -35,6 +34,10 @@ class Placement:
         self.findings = [*self._check_nodes(), *self._check_quota()]
         if job.script and self.profile.pools:
             self.findings += check_script(job, self.profile)
+
+    @property
+    def never_starts(self) -> bool:
+        return any(finding.severity is ERROR for finding in self.findings)
 
     def _check_nodes(self) -> Iterator[Finding]:
         pools = self.profile.pools
@@ -74,8 +77,8 @@ class Placement:
     def summary(self) -> str | None:
         """One line that says whether the job fits, how much it takes, and what was not checked."""
         if self.findings:
-            first = self.findings[0]
-            return f"{'never starts, since' if first.severity is ERROR else 'starts, but'} {first.message}"
+            first = min(self.findings, key=lambda finding: finding.severity is not ERROR)
+            return f"{'never starts, since' if first.severity is ERROR else 'may start, but'} {first.message}"
         if not self.profile.pools and not self._quota():
             return None
         text = "fits" if self.profile.pools else "within the quota"
@@ -105,6 +108,8 @@ class Placement:
     def _unchecked(self) -> Iterator[str]:
         if any(role.replicas.value is None and role.duty is not Duty.UNKNOWN for role in self.job.roles):
             yield "the number of nodes"
+        if self.job.script and self.job.script.options.last("constraint", "nodelist"):
+            yield "the choice of nodes by feature or name"
         if self.proved is None:
             yield "whether all roles pack together"
         if self.profile.pools:
@@ -166,8 +171,7 @@ class Placement:
             if taint and self.profile.unmet_label(pool, need.selector) is None:
                 return NO_MATCHING_NODE.at(
                     need.role.pod.gpus if need.role.pod.gpus.value else need.role.name,
-                    f"the nodes of `{self.cluster.name}` that could hold {self._one_pod(need)} "
-                    f"have the taint `{taint}`",
+                    f"the nodes of {self.profile.title} that could hold {self._one_pod(need)} have the taint `{taint}`",
                     "add it to the pod's `tolerations`",
                     spec_help="add it to `kubernetes.tolerations`, or name a GPU model whose `taints` list it",
                     related=[(taint, "not tolerated")],
@@ -181,14 +185,14 @@ class Placement:
         models = (pool.entry.text_or("gpu", "").rpartition(":")[0] for pool in self.profile.pools if pool.model)
         return NO_MATCHING_NODE.at(
             model,
-            f"no node of `{self.cluster.name}` has `{model}` GPUs",
+            f"no node of {self.profile.title} has `{model}` GPUs",
             f"it has {listed(dict.fromkeys(models), 'and')}",
             related=[(self.cluster.settings.key("nodes"), "its nodes")],
         )
 
     def _unmatched(self, need: Need, pools: Sequence[Pool]) -> Finding:
         """Names the labels of the pod's selector that these nodes lack."""
-        name, nodes = self.cluster.name, self.cluster.settings.key("nodes")
+        title, nodes = self.profile.title, self.cluster.settings.key("nodes")
         keys = [key for pool in pools if (key := self.profile.unmet_label(pool, need.selector)) is not None]
         if not keys:
             return self._too_small(need, pools, narrowed=False)
@@ -196,14 +200,11 @@ class Placement:
         values = dict.fromkeys(pool.labels[keys[0]] for pool in pools if keys[0] in pool.labels)
         labels = listed((f"{key}={value}" for key, value in unmet.items()), "and")
         noun = "labels" if len(unmet) > 1 else "label"
-        # A label that a GPU model brings was typed in the project file, and the job only names the model.
-        label = unmet[keys[0]]
-        of_model = locate(label).source is locate(nodes).source
         return NO_MATCHING_NODE.at(
-            need.role.pod.gpus if of_model else label,
-            f"no node of `{name}` that could hold {self._one_pod(need)} has the {noun} {labels}",
+            need.cite_selector(keys[0], self.cluster),
+            f"no node of {title} that could hold {self._one_pod(need)} has the {noun} {labels}",
             f"there `{keys[0]}` is {listed(values)}" if values else f"change it, or correct `nodes` in {PROJECT_FILE}",
-            related=[(label, "the model's label"), (nodes, "its nodes")],
+            related=[(unmet[keys[0]], "the model's label"), (nodes, "its nodes")],
         )
 
     def _too_small(self, need: Need, pools: Sequence[Pool], narrowed: bool) -> Finding:
@@ -211,7 +212,7 @@ class Placement:
         fewest = min(len(self._lacking(pool, need)) for pool in pools)
         nearest = [pool for pool in pools if len(self._lacking(pool, need)) == fewest]
         if not fewest:
-            return NODE_TOO_SMALL.at(need.role.name, f"the nodes of `{self.cluster.name}` take no pods")
+            return NODE_TOO_SMALL.at(need.role.name, f"the nodes of {self.profile.title} take no pods")
         name = self._lacking(nearest[0], need)[0]
         rivals = [pool for pool in nearest if name in self._lacking(pool, need)]
         best = max(rivals, key=lambda pool: self.profile.capacity(pool, name) or 0)
@@ -228,7 +229,7 @@ class Placement:
             offer, advice = "any", f"remove it, or correct `nodes` in {PROJECT_FILE}"
         return NODE_TOO_SMALL.at(
             asked,
-            f"{self._one_pod(need)} needs {words(name, asked.value)}, and no node of `{self.cluster.name}` "
+            f"{self._one_pod(need)} needs {words(name, asked.value)}, and no node of {self.profile.title} "
             f"{which}has {offer}",
             advice,
             related=[(best.cite(name), "the most on one node")],
@@ -244,7 +245,7 @@ class Placement:
         useful = [pool for pool in pools if pool not in shut_out and not self._lacking(pool, need)]
         return TOO_FEW_NODES.at(
             need.role.replicas,
-            f"the job needs {self._all_pods(need)} at once, and `{self.cluster.name}` has room for {room}",
+            f"the job needs {self._all_pods(need)} at once, and {self.profile.title} has room for {room}",
             advice,
             related=[(pool.entry.text("count") or pool.entry, counted(pool.number, "node")) for pool in useful[:3]],
         )
@@ -257,16 +258,16 @@ class Placement:
             advice += ", or leave some CPU and memory on them for the other roles"
         return TOO_FEW_NODES.at(
             largest.role.replicas,
-            f"`{self.cluster.name}` has room for each role alone, but not at once for {roles}",
+            f"{self.profile.title} has room for each role alone, but not at once for {roles}",
             advice,
             related=[(self.cluster.settings.key("nodes"), "its nodes")],
         )
 
     def _quota(self) -> dict[str, str]:
         """A quota belongs to the cluster's own namespace."""
-        settings = self.cluster.settings
-        elsewhere = len({settings.text("namespace"), self.job.namespace} - {None}) > 1
-        return {} if elsewhere else dict(settings.map("quota").text_entries())
+        if not self.cluster.is_home_of(self.job.namespace):
+            return {}
+        return dict(self.cluster.settings.map("quota").text_entries())
 
     def _counts(self, resource: str, towards: str) -> bool:
         return resource == towards or (towards == ANY_GPU and self.profile.counts_as_gpu(resource))
@@ -296,8 +297,3 @@ def _thousandths(value: Quantity) -> int:
 def quota_use(job: Workload, cluster: Cluster) -> dict[str, Quantity]:
     """What the job needs at once of each resource that has a quota."""
     return Placement(job, cluster).quota_use() if cluster.settings.map("quota") else {}
-
-
-def describe_fit(job: Workload, cluster: Cluster) -> str | None:
-    """One line for `specc show`, or None where the project file gives neither nodes nor a quota."""
-    return Placement(job, cluster).summary() if cluster.has_profile else None

@@ -27,14 +27,16 @@ class Pool(NamedTuple):
 
 
 class Profile:
-    def __init__(self, cluster: Cluster) -> None:
+    def __init__(self, cluster: Cluster, partition: str | None = None) -> None:
+        """With a partition of Slurm, it has only the nodes that are in that."""
         self.cluster = cluster
+        self.title = f"the partition `{partition}`" if partition else f"`{cluster.name}`"
         entries, models = cluster.settings.maps("nodes"), cluster.settings.map("gpus")
-        self.pools = [_pool(entry, cluster) for entry in entries]
+        self.pools = [_pool(entry, cluster) for entry in entries if _may_be_in(entry, partition)]
         self._model_labels = {name.lower(): models.map(name, "labels").text_entries() for name in models}
         self._gpus = {pool.gpu_resource for pool in self.pools} | {_resource(cluster, name) for name in models}
         self._listed_labels = {key for entry in entries for key in entry.map("labels")}
-        self._listed_devices = {name for entry in entries for name in entry.map("extra") if "/" in name}
+        self._listed_devices = _devices_in(entries, cluster)
 
     def counts_as_gpu(self, resource: str) -> bool:
         return resource == ANY_GPU or resource in self._gpus or is_gpu(resource)
@@ -69,14 +71,25 @@ class Profile:
         return None
 
 
-_PROFILES: dict[int, Profile] = {}
+_PROFILES: dict[tuple[int, str | None], Profile] = {}
 
 
-def profile_of(cluster: Cluster) -> Profile:
+def profile_of(cluster: Cluster, partition: str | None = None) -> Profile:
     """Read once for all jobs. A profile holds on to its settings, so their id is not used again."""
-    if id(cluster.settings) not in _PROFILES:
-        _PROFILES[id(cluster.settings)] = Profile(cluster)
-    return _PROFILES[id(cluster.settings)]
+    key = id(cluster.settings), partition
+    if key not in _PROFILES:
+        _PROFILES[key] = Profile(cluster, partition)
+    return _PROFILES[key]
+
+
+def _devices_in(entries: Iterable[Map], cluster: Cluster) -> set[str]:
+    """On Kubernetes a name without a `/`, such as `pods`, is something that every node has."""
+    names = {name for entry in entries for name in entry.map("extra")}
+    return {name for name in names if "/" in name or cluster.system == "slurm"}
+
+
+def _may_be_in(entry: Map, partition: str | None) -> bool:
+    return partition is None or not entry.has("partitions") or partition in entry.texts("partitions")
 
 
 def has_other_model(pool: Pool, need: Need) -> bool:
@@ -90,14 +103,14 @@ def untolerated_taint(pool: Pool, need: Need) -> Scalar | None:
     for taint in pool.taints:
         key, value, effect = parse_taint(taint)
         # Many clusters admit a pod with a toleration for each device that it requests.
-        if not (key in need.amounts and effect == "NoSchedule") and not _tolerated(
+        if not (key in need.amounts and effect == "NoSchedule") and not is_tolerated(
             need.tolerations, key, value, effect
         ):
             return taint
     return None
 
 
-def _tolerated(tolerations: Iterable[Map], key: str, value: str, effect: str) -> bool:
+def is_tolerated(tolerations: Iterable[Map], key: str, value: str, effect: str) -> bool:
     return any(
         (each.text("key") or key) == key
         and (each.text("effect") or effect) == effect

@@ -26,7 +26,7 @@ def _check_slots(script: JobScript, profile: Profile) -> Iterator[Finding]:
         yield TOO_FEW_NODES.at(
             slots,
             f"the job needs {slots.value} slots at once, "
-            f"and the nodes of `{cluster.name}` have {words('cpu', cores)} in all",
+            f"and the nodes of {profile.title} have {words('cpu', cores)} in all",
             "ask for fewer",
             related=[(cluster.settings.key("nodes"), "its nodes")],
         )
@@ -42,7 +42,7 @@ def _check_memory_limit(role: Role, profile: Profile) -> Iterator[Finding]:
         yield NODE_TOO_SMALL.at(
             limit,
             f"the job may use {words('memory', allowed)}, "
-            f"and no node of `{profile.cluster.name}` has more than {figure('memory', most)}",
+            f"and no node of {profile.title} has more than {figure('memory', most)}",
             "lower it: the host would run out of memory before the job reaches its limit",
             related=[(largest.cite("memory"), "the most on one node")],
             severity=WARNING,

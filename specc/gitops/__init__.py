@@ -1,1 +1,1 @@
-"""The `generated/` folder, the jobs that are pushed, the plan, and Argo CD's files."""
+"""The `generated/` folder, the jobs that are pushed, the plan, and the files for Argo CD and Flux."""

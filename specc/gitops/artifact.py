@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from specc.pipeline.compiler import Job
 from specc.pipeline.header import Header, header_of, with_header, without_header
+from specc.pipeline.jobs import Job
 from specc.spec.model import Identity
 
 

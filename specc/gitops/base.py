@@ -10,13 +10,14 @@ from specc.findings.errors import Unusable
 from specc.findings.verdict import Verdict
 from specc.findings.wording import printable
 from specc.gitops.artifact import Artifact, path_of
-from specc.gitops.clusters import DEFAULT_BRANCH, is_synced
+from specc.gitops.clusters import DEFAULT_BRANCH
 from specc.gitops.git import CommittedFiles, Repository, address_of, prefix_of, repository_root
 from specc.gitops.moves import other_prefix
 from specc.gitops.rules import MISSING_BASE
 from specc.source.tree import Map, scalar
 from specc.spec.model import TWIN_SUFFIX, Identity
 from specc.spec.project import Cluster, Project
+from specc.spec.sync_tools import SETUP_FOLDERS
 
 NO_BASE = "none"
 _REVISION_SUFFIX = re.compile(r"-r[0-9]+$")
@@ -91,7 +92,7 @@ def jobs_among(files: Mapping[str, bytes]) -> Iterator[Artifact]:
 
 
 def is_job_path(path: str) -> bool:
-    return path.endswith((".yaml", ".sh")) and path.count("/") == 1 and not path.startswith("argocd/")
+    return path.endswith((".yaml", ".sh")) and path.count("/") == 1 and path.partition("/")[0] not in SETUP_FOLDERS
 
 
 class Bases:
@@ -106,10 +107,10 @@ class Bases:
         self._verdict = verdict
         self._read = cache(self._load)
         self.branch_start = cache(self._find_branch_start)
-        self.synced = {name: self._of_synced(each) for name, each in project.clusters.items() if is_synced(each)}
+        self.synced = {name: self._of_synced(each) for name, each in project.clusters.items() if each.is_synced}
 
     def protecting(self, cluster: str) -> Base | None:
-        """The base whose jobs stay as they are; None for a cluster without `argocd`."""
+        """The base whose jobs stay as they are; None for a cluster that is not synced."""
         return self.synced.get(cluster)
 
     @cached_property
@@ -127,11 +128,11 @@ class Bases:
     def _of_synced(self, cluster: Cluster) -> Base:
         if self.requested is not None:
             return self._of_request(self.requested)
-        argocd = cluster.settings.map("argocd")
-        remote = self._remote_for(argocd.text_or("repo", ""))
+        settings = cluster.sync_settings
+        remote = self._remote_for(settings.text_or("repo", ""))
         if remote is None:
             return Base()
-        return self._tracking(remote, argocd.text_or("branch", DEFAULT_BRANCH)) or self._missing(remote, argocd)
+        return self._tracking(remote, settings.text_or("branch", DEFAULT_BRANCH)) or self._missing(remote, settings)
 
     def _of_request(self, ref: str) -> Base:
         base = Base() if ref == NO_BASE else self._read(ref)
@@ -171,8 +172,8 @@ class Bases:
         specs = {f"specs/{path}" for path in self.repository.listing(fork, f"{prefix}specs/")}
         return BranchStart(specs, CommittedFiles(self.repository, fork, f"{prefix}generated/"))
 
-    def _missing(self, remote: str, argocd: Map) -> Base:
-        branch = argocd.text_or("branch", DEFAULT_BRANCH)
+    def _missing(self, remote: str, settings: Map) -> Base:
+        branch = settings.text_or("branch", DEFAULT_BRANCH)
         fetch = f"git fetch {remote} {branch}:refs/remotes/{remote}/{branch}"
         if self.repository and self.repository.is_shallow:
             raise Unusable(

@@ -1,17 +1,13 @@
-"""What a cluster's `argocd` section says, with its defaults."""
+"""What a cluster's `argocd` or `flux` section says, with its defaults."""
 
 from specc.spec.project import Cluster
+from specc.spec.sync_tools import FLUX, SyncTool
 
 DEFAULT_BRANCH = "main"
 
 
-def is_synced(cluster: Cluster) -> bool:
-    """Whether Argo CD applies the cluster's folder."""
-    return cluster.settings.has("argocd")
-
-
 def prunes(cluster: Cluster) -> bool:
-    return cluster.settings.map("argocd").flag("prune", True)
+    return cluster.sync_settings.flag("prune", True)
 
 
 def default_namespace(cluster: Cluster) -> str:
@@ -19,10 +15,12 @@ def default_namespace(cluster: Cluster) -> str:
     return str(cluster.settings.text_or("namespace", "default"))
 
 
-def application_name(cluster: Cluster) -> str:
-    return cluster.settings.map("argocd").text_or("application", f"specc-{cluster.name}")
+def sync_name(cluster: Cluster) -> str:
+    """The name of the cluster's Application or Kustomization."""
+    key = "name" if cluster.sync_tool is FLUX else "application"
+    return str(cluster.sync_settings.text_or(key, f"specc-{cluster.name}"))
 
 
-def application_path(cluster: str) -> str:
-    """The file below `generated/` that holds the cluster's Application and AppProject."""
-    return f"argocd/{cluster}.yaml"
+def setup_path(cluster: str, tool: SyncTool) -> str:
+    """The file below `generated/` with which an administrator connects the cluster's folder to the tool."""
+    return f"{tool.folder}/{cluster}.yaml"

@@ -5,7 +5,7 @@ from specc.findings.verdict import Verdict
 from specc.gitops.artifact import path_of
 from specc.gitops.base import Base, Bases
 from specc.gitops.pushed_jobs import PushedJobs
-from specc.pipeline.compiler import Job
+from specc.pipeline.jobs import Job
 from specc.spec.model import Identity
 from specc.spec.project import Project
 
@@ -25,15 +25,20 @@ class CommitCheck:
                 raise
             self._bases = None
 
-    def check(self, job: Job) -> None:
+    def compare(self, job: Job) -> PushedJobs | None:
+        """Returns what there is to report of this job, if anything, for `collect`."""
         identity = job.spec.identity
         base = self._bases.protecting(identity.cluster) if self._bases else None
         if base is None:
-            return
+            return None
+        pushed = PushedJobs(self._project)
         if not self._was_rerun_by_others(identity, base):
-            self._pushed.check_revision(identity, base)
-        if path_of(identity) in base.files:
-            self._pushed.compare(identity, base, job)
+            pushed.check_revision(identity, base)
+        is_changed = path_of(identity) in base.files and not pushed.compare(identity, base, job)
+        return pushed if is_changed or pushed.refusals else None
+
+    def collect(self, pushed: PushedJobs) -> None:
+        self._pushed.merge(pushed)
 
     def report(self, verdict: Verdict) -> None:
         verdict.add([*self._pushed.refusals, *self._pushed.faults.findings()], self._project.severities)

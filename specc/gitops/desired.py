@@ -1,32 +1,31 @@
-"""What `generated/` should hold: the specs' jobs, the pushed ones as they are, and Argo CD's files."""
+"""What `generated/` should hold: the specs' jobs, the pushed ones as they are, and the files for Argo CD or Flux."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TypeAlias
+from typing import TYPE_CHECKING
 
 from specc.documents.files import shown
 from specc.documents.repository import remembering
 from specc.findings.errors import Refusal, Unusable
-from specc.findings.finding import ERROR, WARNING, Finding
 from specc.findings.verdict import Verdict
 from specc.gitops import tree
-from specc.gitops.argocd import argocd_files
-from specc.gitops.artifact import Artifact, artifact_of, path_of
+from specc.gitops.artifact import Artifact
 from specc.gitops.base import Base, Bases
 from specc.gitops.checkout import check_checkout
-from specc.gitops.folder_checks import check_folder
-from specc.gitops.hand_written import HandWritten
+from specc.gitops.job_files import JobFiles, TwinOf
+from specc.gitops.misnamed_specs import misnamed_specs
 from specc.gitops.pushed_jobs import PushedJobs
-from specc.pipeline.compiler import Compiler, Job
+from specc.pipeline.batches import usable_cores
+from specc.pipeline.compiler import Compiler
 from specc.pipeline.missing_project_file import check_project_file_is_not_lost
 from specc.pipeline.selection import Progress, possible_namesakes, specs_for
 from specc.spec.expand import Variant
-from specc.spec.model import Identity, Spec
+from specc.spec.model import Identity
 from specc.spec.project import PROJECT_FILE, Project
 
-# Makes a job's smoke twin.
-TwinOf: TypeAlias = Callable[[Spec], Spec]
+if TYPE_CHECKING:
+    from specc.gitops.hand_written import HandWritten
 
 
 class Desired:
@@ -51,7 +50,6 @@ class Desired:
         self.on_disk = on_disk
         self.files: dict[str, bytes] = {}  # by path below `generated/`
         self._compiler = Compiler(project, verdict)
-        self._pushed = PushedJobs(project)
         self._hand_written: dict[str, HandWritten] = {}  # by cluster
         self._stems: set[tuple[str, str]] = set()  # the cluster and the stem of each active job
 
@@ -66,23 +64,36 @@ class Desired:
         specs = specs_for(project, paths)
         if outside := [path for path in specs if not path.is_relative_to(project.specs)]:
             raise Unusable(f"{shown(outside[0])} is outside {shown(project.specs)}/: move it there, or use --stdout")
-        for path in progress(specs):
-            for variant in self._compiler.variants(path):
-                self._stems.add(_stem_of(variant.identity))
-                self.files.update(self._files_of(variant))
-        self.verdict.add(self._pushed.findings(), project.severities)
+        variants, all_pushed = self._variants(progress(specs)), PushedJobs(project)
+        for files, pushed in self._compiler.in_batches(self._compile_batch, variants, len(specs), usable_cores()):
+            self.files.update(files)
+            all_pushed.merge(pushed)
+        self.verdict.add(all_pushed.findings(), project.severities)
         if not is_whole:
             self._compiler.check_names_against(possible_namesakes(project, specs, self._compiler.names))
             self.files = dict(self._files_of_other_specs(specs)) | self.files
-        self.files.update(list(argocd_files(project, self.files)))
+        if self.bases.synced:
+            self._complete_synced_folders()
+
+    def _complete_synced_folders(self) -> None:
+        """Adds the files for Argo CD and Flux, and checks each folder as a whole."""
+        # A project with no synced cluster starts faster without these.
+        from specc.gitops.argocd import argocd_files
+        from specc.gitops.flux import flux_files
+        from specc.gitops.folder_checks import check_folder
+
+        project = self.project
+        self.files.update([*argocd_files(project, self.files), *flux_files(project, self.files)])
         for cluster, base in self.bases.synced.items():
             folder = self.hand_written(cluster, base)
             self.verdict.add(
                 check_folder(project, project.clusters[cluster], folder, base, self.files), project.severities
             )
 
-    def hand_written(self, cluster: str, base: Base) -> HandWritten:
-        """The other files of a folder that Argo CD applies, once all is compiled."""
+    def hand_written(self, cluster: str, base: Base) -> "HandWritten":
+        """The other files of a synced folder, once all is compiled."""
+        from specc.gitops.hand_written import HandWritten
+
         if cluster not in self._hand_written:
             self._hand_written[cluster] = HandWritten(self.bases, cluster, base, self.files)
         return self._hand_written[cluster]
@@ -99,50 +110,21 @@ class Desired:
         except Unusable:
             if self.bases.synced:
                 raise
-            findings = []  # a project that Argo CD does not sync needs no working git
+            findings = []  # a project with no synced cluster needs no working git
+        if is_whole:
+            findings += misnamed_specs(self.project)
         if findings:
             raise Refusal(*findings)
         check_project_file_is_not_lost(self.project.root)
 
-    def _files_of(self, variant: Variant) -> Iterator[Artifact]:
-        identity = variant.identity
-        base = self.bases.protecting(identity.cluster)
-        if base:
-            self._pushed.check_revision(identity, base)
-        if base and self._pushed.is_unedited(identity, base):
-            job = self._compiled_leniently(variant)
-        else:
-            job = self._compiler.job_of(variant)
-        yield from self._kept_or_new(identity, base, job)
-        if self.twin_of and job and (twin := compiled_twin(job, self._compiler, self.twin_of)):
-            yield from self._kept_or_new(twin.spec.identity, base, twin)
-        elif base:
-            yield from self._pushed_twin(identity, base)
+    def _variants(self, specs: Iterable[Path]) -> Iterator[Variant]:
+        for variant in self._compiler.variants_in(specs):
+            self._stems.add(_stem_of(variant.identity))
+            yield variant
 
-    def _pushed_twin(self, identity: Identity, base: Base) -> Iterator[Artifact]:
-        """A pushed twin stays. The main branch's own compile would otherwise stop it, seconds after it started."""
-        twin = base.twin_of(identity)
-        if twin is None and self.on_disk:
-            twin = self.on_disk.twin_of(identity)
-        if twin:
-            yield twin
-
-    def _kept_or_new(self, identity: Identity, base: Base | None, job: Job | None) -> Iterator[Artifact]:
-        if base and path_of(identity) in base.files:
-            yield from self._pushed.keep(identity, base, job)
-        elif job:
-            yield artifact_of(job)
-
-    def _compiled_leniently(self, variant: Variant) -> Job | None:
-        """Compiles an unedited, pushed job, with its errors as warnings.
-
-        Nothing is written from it, so a newer rule or a smaller quota must not hold up the other jobs.
-        """
-        own = Verdict()
-        job = Compiler(self.project, own).job_of(variant)
-        self.verdict.add(map(_for_the_next_revision, own.findings))
-        self.verdict.jobs += 1
-        return job
+    def _compile_batch(self, compiler: Compiler, variants: list[Variant]) -> tuple[list[Artifact], PushedJobs]:
+        jobs = JobFiles(compiler, self.bases, self.twin_of, self.on_disk)
+        return [file for attempt in compiler.attempts(variants) for file in jobs.files_of(attempt)], jobs.pushed
 
     def _files_of_other_specs(self, specs: Sequence[Path]) -> Iterator[Artifact]:
         """The files that stay because their specs are not being compiled.
@@ -166,19 +148,5 @@ class Desired:
         yield from (file for file, stem in doubtful.items() if stem in theirs)
 
 
-def compiled_twin(job: Job, compiler: Compiler, twin_of: TwinOf) -> Job | None:
-    with compiler.verdict.catching():
-        twin = twin_of(job.spec)
-        compiler.claim_name(twin.identity)
-        return compiler.compile(twin)
-    return None
-
-
 def _stem_of(identity: Identity) -> tuple[str, str]:
     return identity.cluster, str(identity.stem)
-
-
-def _for_the_next_revision(finding: Finding) -> Finding:
-    if finding.severity is not ERROR:
-        return finding
-    return finding._replace(severity=WARNING, message=f"{finding.message} (an error from the job's next revision)")

@@ -4,19 +4,21 @@ from collections.abc import Iterator, Mapping
 
 from specc.documents.files import shown
 from specc.findings.finding import WARNING, Finding
-from specc.gitops.application import Allowed, allowed_by
 from specc.gitops.artifact import Artifact
 from specc.gitops.base import Base
-from specc.gitops.clusters import application_path
+from specc.gitops.flux_checks import check_flux_folder, check_flux_objects
 from specc.gitops.folder_policy import check_file_against_policy
-from specc.gitops.hand_written import AppliedObject, HandWritten, ManifestFile, ObjectKey
+from specc.gitops.folder_reading import ManifestFile
+from specc.gitops.hand_written import AppliedObject, HandWritten, ObjectKey
 from specc.gitops.rules import BLOCKS_SYNC, PUSHED_FILE_EDITED, PUSHED_JOB_CHANGED
+from specc.gitops.setup import Setup, setup_in
 from specc.pipeline.checking import check_workload
 from specc.rules.base import Context
 from specc.source.origin import Source
 from specc.source.tree import as_text
 from specc.spec.project import Cluster, Project
 from specc.spec.rules import DUPLICATE_JOB
+from specc.spec.sync_tools import FLUX
 
 _MOVE_IT = "move it out of this folder, and apply it in another way"
 
@@ -25,16 +27,13 @@ def check_folder(
     project: Project, cluster: Cluster, folder: HandWritten, base: Base, wanted: Mapping[str, bytes]
 ) -> Iterator[Finding]:
     """`wanted` are the files that specc writes. What is pushed already gets only warnings, so that it holds up none."""
+    if folder.tool is FLUX:
+        yield from check_flux_folder(project, cluster, folder, wanted)
     if not folder.files and not folder.objects_before:
         return
-    path = application_path(cluster.name)
-    allowed = allowed_by(Artifact(path, wanted[path]))
     compiled = folder.compiled_namesakes(wanted)
-    findings = [(file, BLOCKS_SYNC.at(file.source.start, file.fault, _MOVE_IT)) for file in folder.files if file.fault]
-    for each in folder.objects:
-        findings += [(each.file, finding) for finding in _check_object(each, folder, allowed, compiled)]
-    for file, finding in findings:
-        yield finding._replace(severity=WARNING) if folder.is_pushed(file) else finding
+    for file, finding in _faults(cluster, folder, wanted, compiled):
+        yield finding._replace(severity=WARNING) if folder.is_pushed(file) and not folder.changes_tool else finding
     for file in folder.files:
         if not folder.is_pushed(file):
             yield from _check_jobs(file, cluster)
@@ -42,26 +41,50 @@ def check_folder(
     yield from _check_takeovers(project, folder, base, compiled)
 
 
-def _check_object(
-    each: AppliedObject, folder: HandWritten, allowed: Allowed, compiled: Mapping[ObjectKey, Artifact]
-) -> Iterator[Finding]:
-    if each.is_unread:
-        return
-    key, metadata = each.key, each.document.map("metadata")
-    if (key.group, key.kind) not in allowed.kinds:
-        message = f"the AppProject does not allow the kind `{key.kind}`, so Argo CD would apply no job of this folder"
+def _faults(
+    cluster: Cluster, folder: HandWritten, wanted: Mapping[str, bytes], compiled: Mapping[ObjectKey, Artifact]
+) -> Iterator[tuple[ManifestFile, Finding]]:
+    setup = setup_in(wanted, cluster.name)
+    assert setup is not None
+    for file in folder.files:
+        if file.fault:
+            yield file, BLOCKS_SYNC.at(file.source.start, file.fault, _MOVE_IT)
+    for each in folder.objects:
+        if not each.is_unread:
+            findings = [*_check_is_allowed(each, setup), *_check_is_alone(each, folder, compiled)]
+            yield from ((each.file, finding) for finding in (*findings, *_check_is_unedited(each, folder)))
+    if folder.tool is FLUX:
+        yield from ((each.file, finding) for each, finding in check_flux_objects(folder, wanted))
+
+
+def _check_is_allowed(each: AppliedObject, setup: Setup) -> Iterator[Finding]:
+    key, tool = each.key, setup.tool
+    refusal = f"the {tool.limiting_object} does not allow"
+    if not setup.allows_kind(key.group, key.kind):
+        message = f"{refusal} the kind `{key.kind}`, so {tool.name} would apply no job of this folder"
         yield BLOCKS_SYNC.at(each.document["kind"], message, _MOVE_IT)
-    elif key.namespace not in allowed.namespaces:
-        message = f"the AppProject does not allow the namespace `{key.namespace}`, so Argo CD would apply no job here"
-        yield BLOCKS_SYNC.at(metadata.text_or("namespace", ""), message, _MOVE_IT)
-    last = folder.objects_after[key]
-    if key in compiled or last is not each:
-        other = compiled[key].path if key in compiled else last.file.path
-        message = f"generated/{other} has the {key.kind} `{key.name}` too, and Argo CD applies only one of them"
-        yield DUPLICATE_JOB.at(metadata.text_or("name", ""), message, "remove one, or give it another name")
-    pushed = folder.objects_before.get(key)
+    elif key.namespace not in setup.allowed.namespaces:
+        message = f"{refusal} the namespace `{key.namespace}`, so {tool.name} would apply no job here"
+        yield BLOCKS_SYNC.at(each.document.map("metadata").text_or("namespace", ""), message, _MOVE_IT)
+
+
+def _check_is_alone(
+    each: AppliedObject, folder: HandWritten, compiled: Mapping[ObjectKey, Artifact]
+) -> Iterator[Finding]:
+    key, last = each.key, folder.objects_after[each.key]
+    if key not in compiled and last is each:
+        return
+    other = compiled[key].path if key in compiled else last.file.path
+    effect = "so Flux would apply no job here" if folder.tool is FLUX else "and Argo CD applies only one of them"
+    message = f"generated/{other} has the {key.kind} `{key.name}` too, {effect}"
+    name = each.document.map("metadata").text_or("name", "")
+    yield DUPLICATE_JOB.at(name, message, "remove one, or give it another name")
+
+
+def _check_is_unedited(each: AppliedObject, folder: HandWritten) -> Iterator[Finding]:
+    pushed = folder.objects_before.get(each.key)
     if each.is_job and pushed and as_text(pushed.document.map("spec")) != as_text(each.document.map("spec")):
-        message = f"`{key.name}` is pushed, and an edit does not run it again"
+        message = f"`{each.key.name}` is pushed, and an edit does not run it again"
         yield PUSHED_FILE_EDITED.at(each.document.map("spec"), message, "give the new run a new name")
 
 

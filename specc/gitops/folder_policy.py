@@ -1,9 +1,9 @@
-"""Holds a file that Argo CD is about to apply to the cluster's policy, where no spec vouches for that file."""
+"""Holds a file that is about to be applied to the cluster's policy, where no spec vouches for that file."""
 
 from collections.abc import Iterator
 
 from specc.findings.finding import Finding
-from specc.gitops.hand_written import ManifestFile
+from specc.gitops.folder_reading import ManifestFile
 from specc.pipeline.reading import objects_not_in
 from specc.policy.jobs import check_job
 from specc.policy.objects import check_other_object

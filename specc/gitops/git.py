@@ -2,7 +2,6 @@
 
 import os
 import re
-import subprocess
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
@@ -128,6 +127,8 @@ class Repository:
         return os.fsdecode(self._run(*arguments, fine=(0, 1))).strip("\n")
 
     def _run(self, *arguments: str, given: bytes = b"", fine: tuple[int, ...] = (0,)) -> bytes:
+        import subprocess  # outside a repository, nothing needs it
+
         environment = {name: value for name, value in os.environ.items() if name not in _HOOK_VARIABLES} | _OFFLINE
         command = ["git", *arguments]
         try:
@@ -163,6 +164,9 @@ class CommittedFiles(Mapping[str, bytes]):
                 wanted = self._listing
             self._contents |= self._repository.read(self._commit, wanted)
         return self._contents[path]
+
+    def is_link(self, path: str) -> bool:
+        return self._listing[path].startswith(f"{self._commit}:")
 
     def __contains__(self, path: object) -> bool:
         return path in self._listing

@@ -1,102 +1,55 @@
-"""The files that people have put into a synced folder themselves, read as Argo CD reads them."""
+"""The objects that people have put into a synced folder themselves, before and after a merge."""
 
 import hashlib
-from collections.abc import Iterator, Mapping
-from functools import cached_property
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from specc.documents.dump import SKIP_MARKER
-from specc.documents.files import decode, shown
-from specc.documents.load import load_documents
-from specc.findings.errors import Refusal
+from specc.documents.files import shown
 from specc.gitops import tree
-from specc.gitops.application import destination_of
 from specc.gitops.artifact import Artifact
 from specc.gitops.base import Base, Bases
-from specc.gitops.clusters import application_path, default_namespace
+from specc.gitops.clusters import default_namespace
 from specc.gitops.differences import objects_of
+from specc.gitops.folder_reading import ManifestFile, is_read_by
+from specc.gitops.git import CommittedFiles
 from specc.gitops.health import group_of
-from specc.pipeline.reading import KINDS, Reading, objects_in, read_objects
-from specc.source.origin import Source
-from specc.source.tree import Map, Node, mapping
+from specc.gitops.setup import setup_in
+from specc.pipeline.reading import KINDS, objects_in
+from specc.source.tree import Map, mapping
 from specc.spec.project import implicit_cluster
+from specc.spec.sync_tools import ARGO_CD, SyncTool
 
-_SUFFIXES = (".yaml", ".yml", ".json", ".jsonnet")
 _JSONNET = "Jsonnet"
 _KINDS_WITH_PODS = KINDS | {"Pod", "StatefulSet", "Deployment", "DaemonSet", "ReplicaSet", _JSONNET}
 
 
 class ObjectKey(NamedTuple):
-    """What makes two documents the same object to Argo CD, in whichever files they stand."""
+    """What makes two documents the same object, in whichever files they stand."""
 
     group: str
     kind: str
     namespace: str
     name: str
 
+    @property
+    def is_job(self) -> bool:
+        return self.kind in _KINDS_WITH_PODS
+
 
 class AppliedObject(NamedTuple):
     key: ObjectKey
     document: Map
-    file: "ManifestFile"
+    file: ManifestFile
 
     @property
     def is_job(self) -> bool:
-        return self.key.kind in _KINDS_WITH_PODS
+        return self.key.is_job
 
     @property
     def is_unread(self) -> bool:
         """A Jsonnet file stands as one object, since only Argo CD can tell what it makes."""
         return self.key.kind == _JSONNET
-
-
-class ManifestFile:
-    """One hand-written file. `fault` says why Argo CD would refuse the whole folder for it."""
-
-    def __init__(self, file: Artifact, name: str) -> None:
-        """`name` is the path that findings show."""
-        self.path = file.path
-        self.content = file.content
-        self.source = Source(name, file.content.decode("utf-8-sig", "replace"))
-        self.documents: list[Map] = []
-        self.fault: str | None = None
-        if _selects_another_tool(self.path):
-            self.fault = "with this file, Argo CD takes the folder for a Kustomize or Helm source"
-        elif SKIP_MARKER not in self.source.text and not self.path.endswith(".jsonnet"):
-            self._read()
-
-    def _read(self) -> None:
-        try:
-            self.source = decode(self.source.name, self.content)
-            documents = load_documents(self.source)
-        except Refusal as refusal:
-            if self._must_be_a_manifest:
-                self.fault = f"this file cannot be read as a manifest: {refusal.findings[0].message}"
-            return
-        self.documents = objects_in(documents)
-        if not all(map(_has_a_kind, documents)) and (self.documents or self._must_be_a_manifest):
-            self.fault = "Argo CD takes this file for a manifest, and a document in it has no `kind`"
-
-    @property
-    def _must_be_a_manifest(self) -> bool:
-        """Argo CD passes over other YAML that it cannot use."""
-        looks_like_one = all(key in self.source.text for key in ("apiVersion:", "kind:", "metadata:"))
-        return looks_like_one or self.path.endswith(".json")
-
-    @cached_property
-    def readings(self) -> list[Reading]:
-        """The training jobs among its objects."""
-        return list(read_objects(self.documents))
-
-    def objects(self, namespace: str) -> Iterator[AppliedObject]:
-        """`namespace` is that of the objects that name none."""
-        if self.path.endswith(".jsonnet") and SKIP_MARKER not in self.source.text:
-            # Any edit may start or stop something, so the content is part of the key.
-            key = ObjectKey(hashlib.sha256(self.content).hexdigest(), _JSONNET, namespace, self.path.partition("/")[2])
-            yield AppliedObject(key, mapping(self.source.start), self)
-        for document in self.documents:
-            yield AppliedObject(_key_of(document, namespace), document, self)
 
 
 class HandWritten:
@@ -108,14 +61,23 @@ class HandWritten:
         self._generated = project.generated
         self._cluster = cluster
         self._namespace = default_namespace(project.clusters.get(cluster) or implicit_cluster(cluster))
-        self._before = _committed_files(base.files, cluster, wanted)
-        after = _files_on_disk(project.generated, cluster, wanted)
+        pushed = setup_in(base.files, cluster)
+        setup = setup_in(wanted, cluster) or pushed
+        assert setup is not None
+        self.tool = setup.tool
+        pushed_tool = pushed.tool if pushed else self.tool
+        self.changes_tool = pushed_tool is not self.tool
+        self._before = _committed_files(base.files, cluster, wanted, pushed_tool)
+        after, self.passed_over = _files_on_disk(project.generated, cluster, wanted, self.tool)
         if (after or self._before) and (start := bases.branch_start(base)):
-            after = _merged(_committed_files(start.files, cluster, wanted), ours=after, theirs=self._before)
-        self.files = self._read(after)
+            theirs = _committed_files(base.files, cluster, wanted, self.tool)
+            after = _merged(_committed_files(start.files, cluster, wanted, self.tool), after, theirs)
+        self.files = self._read(after, self.tool)
         self.objects = _objects_in(self.files, self._namespace)
         self.objects_after = {each.key: each for each in self.objects}
-        before = _objects_in(self._read(self._before), _pushed_namespace(base, cluster) or self._namespace)
+        # If the cluster's namespace changes, the objects that name none start again in the new one.
+        pushed_namespace = pushed.default_namespace if pushed else None
+        before = _objects_in(self._read(self._before, pushed_tool), pushed_namespace or self._namespace)
         self.objects_before = {each.key: each for each in before}
 
     def is_pushed(self, file: ManifestFile) -> bool:
@@ -139,39 +101,53 @@ class HandWritten:
                 compiled |= dict.fromkeys(self.keys_in(file), file)
         return compiled
 
-    def _read(self, files: Mapping[str, bytes]) -> list[ManifestFile]:
-        return [ManifestFile(Artifact(path, files[path]), shown(self._generated / path)) for path in sorted(files)]
+    def _read(self, files: Mapping[str, bytes], tool: SyncTool) -> list[ManifestFile]:
+        return [
+            ManifestFile(Artifact(path, files[path]), shown(self._generated / path), tool) for path in sorted(files)
+        ]
 
 
 def _objects_in(files: list[ManifestFile], namespace: str) -> list[AppliedObject]:
-    return [each for file in files for each in file.objects(namespace)]
+    """`namespace` is that of the objects that name none."""
+    objects = []
+    for file in files:
+        if file.is_jsonnet:
+            # Any edit may start or stop something, so the content is part of the key.
+            key = ObjectKey(hashlib.sha256(file.content).hexdigest(), _JSONNET, namespace, file.path.partition("/")[2])
+            objects.append(AppliedObject(key, mapping(file.source.start), file))
+        objects += [AppliedObject(_key_of(document, namespace), document, file) for document in file.documents]
+    return objects
 
 
-def _pushed_namespace(base: Base, cluster: str) -> str | None:
-    """Where the objects that name no namespace went. If the cluster's changes, they start again in the new one."""
-    application = base.file(application_path(cluster))
-    destination = destination_of(application) if application else None
-    return destination.text("namespace") if destination else None
-
-
-def _committed_files(files: Mapping[str, bytes], cluster: str, wanted: Mapping[str, bytes]) -> dict[str, bytes]:
+def _committed_files(
+    files: Mapping[str, bytes], cluster: str, wanted: Mapping[str, bytes], tool: SyncTool
+) -> dict[str, bytes]:
     """The hand-written files of a cluster's folder in a commit. Those that a spec asks for need not be read."""
     found = {}
     for path in files:
         folder, _, name = path.partition("/")
-        is_candidate = folder == cluster and "/" not in name and _is_read_by_argo_cd(name) and path not in wanted
-        if is_candidate and not Artifact(path, files[path]).is_compiled_job:
+        if folder != cluster or "/" in name or path in wanted:
+            continue
+        is_link = isinstance(files, CommittedFiles) and files.is_link(path)
+        if is_read_by(tool, name, is_link) and not Artifact(path, files[path]).is_compiled_job:
             found[path] = files[path]
     return found
 
 
-def _files_on_disk(generated: Path, cluster: str, wanted: Mapping[str, bytes]) -> dict[str, bytes]:
-    files = {}
-    for name in filter(_is_read_by_argo_cd, tree.other_names(generated, cluster, wanted)):
+def _files_on_disk(
+    generated: Path, cluster: str, wanted: Mapping[str, bytes], tool: SyncTool
+) -> tuple[dict[str, bytes], list[str]]:
+    """The files that the tool reads, and the paths of those that look like manifests and that it passes over."""
+    files, passed_over = {}, []
+    for name in sorted(tree.other_names(generated, cluster, wanted)):
         path = generated / cluster / name
-        if path.is_file():  # like Argo CD, this follows a link
+        if not path.is_file():
+            continue
+        if is_read_by(tool, name, path.is_symlink()):
             files[f"{cluster}/{name}"] = path.read_bytes()
-    return files
+        elif is_read_by(ARGO_CD, name, path.is_symlink()):
+            passed_over.append(f"{cluster}/{name}")
+    return files, passed_over
 
 
 def _merged(original: dict[str, bytes], ours: dict[str, bytes], theirs: dict[str, bytes]) -> dict[str, bytes]:
@@ -182,18 +158,6 @@ def _merged(original: dict[str, bytes], ours: dict[str, bytes], theirs: dict[str
         if path in side:
             merged[path] = side[path]
     return merged
-
-
-def _is_read_by_argo_cd(name: str) -> bool:
-    return name.endswith(_SUFFIXES) or name == "Kustomization"
-
-
-def _selects_another_tool(path: str) -> bool:
-    return path.endswith(("/kustomization.yaml", "/kustomization.yml", "/Kustomization", "Chart.yaml"))
-
-
-def _has_a_kind(document: Node) -> bool:
-    return isinstance(document, Map) and bool(document.text("kind"))
 
 
 def _key_of(document: Map, namespace: str) -> ObjectKey:

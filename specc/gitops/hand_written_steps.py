@@ -8,6 +8,7 @@ from specc.gitops.size import Size, size_of
 from specc.model.workload import Workload
 from specc.source.tree import as_text
 from specc.spec.project import Cluster
+from specc.spec.sync_tools import FLUX, SyncTool
 
 _VERBS = {Action.START: "creates", Action.STOP: "deletes", Action.LEAVE: "leaves in place"}
 
@@ -45,17 +46,22 @@ def _reason(action: Action, each: AppliedObject) -> str:
     return f"removed from generated/{each.file.path}"
 
 
-def remarks_for(action: Action, objects: list[AppliedObject]) -> Iterator[str]:
+def remarks_for(tool: SyncTool, action: Action, objects: list[AppliedObject]) -> Iterator[str]:
     """A remark for each object that is no job, such as a Service."""
     for each in objects:
         if not each.is_job:
-            yield f"Argo CD {_VERBS[action]} {_described(each)}"
+            yield f"{tool.name} {_VERBS[action]} {_described(each)}"
 
 
-def remarks_on_edits(before: Mapping[ObjectKey, AppliedObject], kept: list[AppliedObject]) -> Iterator[str]:
+def remarks_on_edits(
+    tool: SyncTool, before: Mapping[ObjectKey, AppliedObject], kept: list[AppliedObject]
+) -> Iterator[str]:
     for each in kept:
         if not each.is_job and as_text(each.document) != as_text(before[each.key].document):
-            yield f"Argo CD changes {_described(each)}"
+            if tool is FLUX:
+                yield f"Flux changes no object that exists, so {_described(each)} needs a new name for its edit"
+            else:
+                yield f"Argo CD changes {_described(each)}"
 
 
 def _described(each: AppliedObject) -> str:

@@ -3,6 +3,9 @@
 from specc.targets import REGISTRY, load_target
 from specc.targets.base import ManifestTarget
 
+# The type of the condition with which every kind says that a job has failed. Flux's checks ask for it too.
+FAILED_CONDITION = "Failed"
+
 # Argo CD has checks of its own for the kinds of these API groups.
 _BUILT_IN = ("batch",)
 
@@ -16,8 +19,8 @@ if obj.status ~= nil and obj.status.conditions ~= nil then
     end
   end
 end
-if holding.Failed then
-  return {status = "Degraded", message = holding.Failed}
+if holding.FAILED then
+  return {status = "Degraded", message = holding.FAILED}
 elseif holding.SUCCEEDED then
   return {status = "Healthy", message = holding.SUCCEEDED}
 elseif holding.Suspended then
@@ -38,5 +41,6 @@ def health_checks() -> dict[str, str]:
         group = group_of(entry.api_version)
         if entry.kind and group not in _BUILT_IN and isinstance(target := load_target(name), ManifestTarget):
             key = f"resource.customizations.health.{group}_{entry.kind}"
-            checks[key] = _SCRIPT.replace("SUCCEEDED", target.succeeded)
+            usual = _SCRIPT.replace("SUCCEEDED", target.succeeded).replace("FAILED", FAILED_CONDITION)
+            checks[key] = target.own_status.health_script if target.own_status else usual
     return dict(sorted(checks.items()))

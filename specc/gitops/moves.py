@@ -5,12 +5,14 @@ import re
 
 from specc.findings.errors import Unusable
 from specc.findings.wording import listed, printable
-from specc.gitops.clusters import application_name, application_path, is_synced
+from specc.gitops.clusters import setup_path, sync_name
 from specc.gitops.git import CommittedFiles, Repository, prefix_of
 from specc.pipeline.header import header_of
 from specc.spec.project import PROJECT_FILE, Project
+from specc.spec.sync_tools import SETUP_FOLDERS
 
-_SIGN_OF_A_PROJECT = re.compile(rf"(.*/)?(?:{re.escape(PROJECT_FILE)}|generated/argocd/[^/]+\.yaml)", re.DOTALL)
+_SETUP_FILE = rf"generated/(?:{'|'.join(SETUP_FOLDERS)})/[^/]+\.yaml"
+_SIGN_OF_A_PROJECT = re.compile(rf"(.*/)?(?:{re.escape(PROJECT_FILE)}|{_SETUP_FILE})", re.DOTALL)
 
 
 def other_prefix(project: Project, repository: Repository, commit: str) -> str | None:
@@ -51,11 +53,11 @@ def _is_gone(repository: Repository, path: str) -> bool:
 
 
 def _likeness(project: Project, pushed: CommittedFiles) -> int:
-    """Counts the pushed Applications that have this project's names, and the pushed jobs whose specs it has."""
+    """Counts the pushed setups that have this project's names, and the pushed jobs whose specs it has."""
     score = 0
-    for cluster in filter(is_synced, project.clusters.values()):
-        application = pushed.get(application_path(cluster.name), b"")
-        if re.search(rf'(?m)^  name: "?{application_name(cluster)}"?\r?$'.encode(), application):
+    for cluster in project.clusters.values():
+        setup = pushed.get(setup_path(cluster.name, cluster.sync_tool), b"") if cluster.sync_tool else b""
+        if re.search(rf'(?m)^  name: "?{sync_name(cluster)}"?\r?$'.encode(), setup):
             score += 1
     for content in pushed.values():
         header = header_of(content)

@@ -10,7 +10,7 @@ from specc.gitops.size import Size
 class Action(StrEnum):
     START = "start"
     STOP = "stop"
-    WRITE = "write"  # the file changes, and no Argo CD applies it
+    WRITE = "write"  # the file changes, and neither Argo CD nor Flux applies it
     LEAVE = "leave"  # the file goes, and nothing stops its job
 
 

@@ -2,7 +2,7 @@
 
 from specc.findings.verdict import Verdict
 from specc.gitops import tree
-from specc.gitops.application import administrator_remarks
+from specc.gitops.administrator import administrator_remarks
 from specc.gitops.argocd import HEALTH_PATCH
 from specc.gitops.base import Base, Bases
 from specc.gitops.desired import Desired
@@ -10,6 +10,7 @@ from specc.gitops.folder_plan import FolderPlan
 from specc.gitops.plan import Plan
 from specc.gitops.staleness import StalenessCheck
 from specc.pipeline.selection import Progress
+from specc.spec.sync_tools import SETUP_FOLDERS
 
 
 def make_plan(bases: Bases, verdict: Verdict, progress: Progress = iter) -> Plan | None:
@@ -23,6 +24,8 @@ def make_plan(bases: Bases, verdict: Verdict, progress: Progress = iter) -> Plan
     tree.changes_for(project.generated, desired.files)  # refuses where a compile would
     base_of = {cluster: bases.protecting(cluster) or bases.general for cluster in _clusters(desired)}
     folders = [FolderPlan(desired, cluster, base) for cluster, base in base_of.items()]
+    for folder in folders:
+        verdict.add(folder.findings, project.severities)
     staleness = StalenessCheck(desired, on_disk)
     for cluster, base in bases.synced.items():
         staleness.check(cluster, base)
@@ -39,7 +42,7 @@ def make_plan(bases: Bases, verdict: Verdict, progress: Progress = iter) -> Plan
 def _clusters(desired: Desired) -> list[str]:
     """Every cluster that has a folder before or after the merge."""
     paths = (*desired.files, *desired.bases.general.files)
-    return sorted({path.partition("/")[0] for path in paths if "/" in path} - {"argocd"})
+    return sorted({path.partition("/")[0] for path in paths if "/" in path} - set(SETUP_FOLDERS))
 
 
 def _general_remarks(desired: Desired, used: list[Base]) -> list[str]:

@@ -15,7 +15,7 @@ from specc.gitops.artifact import Artifact
 from specc.gitops.rules import PUSHED_JOB_FAULT
 from specc.model.workload import Workload, Wrapper
 from specc.pipeline.checking import check_workload
-from specc.pipeline.compiler import Job
+from specc.pipeline.jobs import Job
 from specc.pipeline.reading import objects_in, read_objects
 from specc.rules.base import Context
 from specc.source.origin import Source
@@ -38,6 +38,11 @@ class PushedFaults:
             key = (identity.spec, *(fault.rule.name for fault in faults))
             _, jobs = self._groups.setdefault(key, (faults, []))
             jobs.append(identity)
+
+    def merge(self, later: "PushedFaults") -> None:
+        for key, (faults, jobs) in later._groups.items():
+            _, all_jobs = self._groups.setdefault(key, (faults, []))
+            all_jobs.extend(jobs)
 
     def findings(self) -> Iterator[Finding]:
         for faults, jobs in self._groups.values():

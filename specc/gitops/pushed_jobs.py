@@ -1,19 +1,21 @@
 """One run, one name: a pushed job stays byte for byte, and an edit that would change it is refused."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from specc.findings.finding import Finding
 from specc.gitops.artifact import Artifact, path_of
 from specc.gitops.base import Base
-from specc.gitops.differences import Difference, differences, objects_of
 from specc.gitops.pushed_faults import PushedFaults, jobs_are
 from specc.gitops.rules import PUSHED_JOB_CHANGED, PUSHED_JOB_KEPT, REVISION_FELL
-from specc.pipeline.compiler import Job
 from specc.pipeline.header import Header, with_header
+from specc.pipeline.jobs import Job
 from specc.source.origin import Span, locate
 from specc.spec.model import Identity
 from specc.spec.project import Project
+
+if TYPE_CHECKING:
+    from specc.gitops.differences import Difference
 
 _REWORDED = "# The spec was reworded after this job was pushed. These settings gave the same job.\n"
 
@@ -63,6 +65,8 @@ class PushedJobs:
         pushed = Artifact(path_of(identity), base.files[path_of(identity)])
         if pushed.header is not None and job.text == pushed.body:
             return True
+        from specc.gitops.differences import differences, objects_of  # in most runs, no pushed job differs
+
         objects = job.output if isinstance(job.output, tuple) else ()
         changes = list(differences(objects_of(pushed), objects))
         if self.is_unedited(identity, base):
@@ -72,6 +76,13 @@ class PushedJobs:
             self.refusals.append(_refusal(identity, base, pushed, changes))
         return False
 
+    def merge(self, later: "PushedJobs") -> None:
+        """Takes over what another has found out about later jobs."""
+        self.refusals += later.refusals
+        self.faults.merge(later.faults)
+        for position, change in later._waiting.items():
+            self._waiting.setdefault(position, change._replace(jobs=[])).jobs.extend(change.jobs)
+
     def findings(self) -> Iterator[Finding]:
         yield from self.refusals
         yield from self.faults.findings()
@@ -79,7 +90,7 @@ class PushedJobs:
             message = f"{jobs_are(names)} pushed, so this waits for the next revision: {description}"
             yield PUSHED_JOB_KEPT.at(span, message, f"`specc rerun {names[0]}` stops that run and starts one with it")
 
-    def _note_waiting_change(self, identity: Identity, changes: list[Difference]) -> None:
+    def _note_waiting_change(self, identity: Identity, changes: list["Difference"]) -> None:
         """Cites a change in another file than the spec, such as a base, if there is one."""
         name_span = locate(identity.stem)
         outside = [change for change in changes if locate(change.at).source is not name_span.source]
@@ -103,7 +114,7 @@ def _has_settings_of(file: Artifact | None, identity: Identity) -> bool:
     return header is not None and header.settings == identity.own_settings
 
 
-def _refusal(identity: Identity, base: Base, pushed: Artifact, changes: list[Difference]) -> Finding:
+def _refusal(identity: Identity, base: Base, pushed: Artifact, changes: list["Difference"]) -> Finding:
     name_span = locate(identity.stem)
     rerun = f"`specc rerun {identity.stem}` stops that run and starts a new one"
     if pushed.header is None:

@@ -16,7 +16,7 @@ def reruns(jobs: Sequence[Identity], bases: Bases) -> Iterator[Change]:
         if base is None and bases.requested:
             base = bases.general
         if base is None:
-            # Without Argo CD, the last run is the one that was last compiled.
+            # On a cluster that is not synced, the last run is the one that was last compiled.
             compiled = compiled or Base(files=dict(tree.own_files(bases.project.generated)))
             base = compiled
         yield job, RunState(_next_revision(job, base), active=True)

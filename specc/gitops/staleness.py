@@ -1,4 +1,4 @@
-"""A merge takes `generated/` as it is, and Argo CD may be quicker than the next compile.
+"""A merge takes `generated/` as it is, and Argo CD or Flux may be quicker than the next compile.
 
 So a synced folder that does not match the specs can start or stop a job that they do not ask for.
 """
@@ -12,10 +12,12 @@ from specc.findings.wording import counted
 from specc.gitops.artifact import Artifact
 from specc.gitops.base import Base, jobs_among
 from specc.gitops.desired import Desired
+from specc.gitops.differences import objects_of
 from specc.gitops.folder_policy import check_file_against_policy
+from specc.gitops.folder_reading import ManifestFile
 from specc.gitops.git import prefix_of
-from specc.gitops.hand_written import ManifestFile
 from specc.gitops.rules import PUSHED_FILE_EDITED, STALE_COMMIT
+from specc.pipeline.reading import objects_in
 from specc.source.origin import Source, Span
 from specc.spec.project import PROJECT_FILE
 
@@ -60,21 +62,23 @@ class StalenessCheck:
             self._report(unwanted or stale, "is stale, and would start as it is", is_harmful=bool(unwanted))
 
     def _check_is_unaltered(self, pushed: Artifact) -> None:
-        present = self._on_disk[pushed.path]
-        if present != pushed.content and Artifact(pushed.path, present).body != pushed.body:
-            self._check_policy(Artifact(pushed.path, present))
-            message = f"`{pushed.name}` is pushed, and this file differs from what was pushed"
-            self.findings.append(
-                PUSHED_FILE_EDITED.at(self._place(pushed.path), message, "`specc compile` restores it")
-            )
+        present = Artifact(pushed.path, self._on_disk[pushed.path])
+        if present.content == pushed.content or present.body == pushed.body:
+            return
+        self._check_policy(present)
+        message = f"`{pushed.name}` is pushed, and this file differs from what was pushed"
+        self.findings.append(PUSHED_FILE_EDITED.at(self._place(pushed.path), message, "`specc compile` restores it"))
+        if _objects_named_in(present) != _objects_named_in(pushed):
+            problem = "has other objects than those that were pushed, so a job would start or stop"
+            self._report([pushed.path], problem, is_harmful=True)
 
     def _check_policy(self, file: Artifact) -> None:
         """Anyone can edit a file below specc's header, and it is applied as it is."""
         project = self._desired.project
         cluster = project.clusters[file.cluster]
-        if cluster.settings.has("policy"):
+        if cluster.sync_tool and cluster.settings.has("policy"):
             self.findings += check_file_against_policy(
-                ManifestFile(file, shown(project.generated / file.path)), cluster
+                ManifestFile(file, shown(project.generated / file.path), cluster.sync_tool), cluster
             )
 
     def _report(self, paths: list[str], problem: str, is_harmful: bool) -> None:
@@ -104,3 +108,12 @@ def _jobs_of(cluster: str, files: Mapping[str, bytes]) -> Iterator[Artifact]:
 def _settings_of(file: Artifact) -> str | None:
     header = file.header
     return header.settings if header else None
+
+
+def _objects_named_in(file: Artifact) -> set[tuple[str | None, ...]]:
+    """The kind, the namespace and the name of each."""
+    found: set[tuple[str | None, ...]] = set()
+    for each in objects_in(objects_of(file)):
+        metadata = each.map("metadata")
+        found.add((each.text("kind"), metadata.text("namespace"), metadata.text("name")))
+    return found

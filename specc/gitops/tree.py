@@ -1,7 +1,6 @@
 """`generated/`: what is there, what must change, and changing it so that an interruption loses nothing."""
 
 import os
-import shutil
 from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -14,7 +13,7 @@ from specc.pipeline.header import HEADER_BYTES, header_of
 from specc.source.origin import Source
 from specc.spec.rules import FOREIGN_FILE
 
-# Beside the synced folders, so that Argo CD never sees it, and on their file system, so that renames are atomic.
+# Beside the synced folders, so that it is never applied, and on their file system, so that renames are atomic.
 STAGING = ".staging"
 
 
@@ -120,7 +119,11 @@ def _folders_of(names: Iterable[str]) -> set[str]:
 def _clear(staging: Path) -> None:
     if _is_not_a_folder(staging):
         raise Refusal(_in_the_way(staging, "folder"))
+    with suppress(OSError):
+        staging.rmdir()  # it is empty or absent, unless a compile was interrupted
     if staging.exists():
+        import shutil
+
         shutil.rmtree(staging)
 
 

@@ -21,6 +21,7 @@ Object: TypeAlias = dict[str, Any]
 
 TIMEOUT_SECONDS = 15.0
 PAGE_SIZE = 500
+KUEUE_GROUP = "kueue.x-k8s.io"
 _ATTEMPTS = 4  # when the server is busy, or a list outlives its snapshot
 _DENIAL = re.compile(r'User ".*" cannot \w+ (resource|path)')
 

@@ -114,6 +114,6 @@ def _fault(error: Exception) -> str:
 
 
 def namespace_for(named: str | None, cluster: Cluster, api: Api) -> str:
-    """Where a job lands. Argo CD knows nothing of the user's context."""
-    fallback = "default" if cluster.settings.has("argocd") else api.namespace
+    """Where a job lands. Argo CD and Flux know nothing of the user's context."""
+    fallback = "default" if cluster.is_synced else api.namespace
     return str(named or cluster.settings.text("namespace") or fallback)

@@ -3,6 +3,7 @@
 import shutil
 import time
 from collections.abc import Callable, Iterator, Sequence
+from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
@@ -55,8 +56,12 @@ class GeneratedJob(NamedTuple):
     def pod_names(self) -> set[str]:
         return {pod.name for pod in manifest_target(self.target).stage(self.workload()).pods}
 
+    def fewest_pods(self) -> int | None:
+        elastic = self.workload().elastic
+        return elastic[0].value if elastic else None
+
     def deployed(self) -> Deployed:
-        return Deployed(self.name, self.target, self.kind, self.parts, self.pod_names)
+        return Deployed(self.name, self.target, self.kind, self.parts, self.pod_names, self.fewest_pods)
 
 
 class Report(NamedTuple):
@@ -79,7 +84,8 @@ def generated_jobs(project: Project, clusters: Sequence[Cluster], wanted: Sequen
 
 
 def _job_files(project: Project, cluster: Cluster) -> list[Path]:
-    return sorted((project.generated / cluster.name).glob("*.sh" if cluster.system in SCHEDULERS else "*.yaml"))
+    paths = (project.generated / cluster.name).glob("*.sh" if cluster.system in SCHEDULERS else "*.yaml")
+    return sorted(path for path in paths if not path.is_dir())
 
 
 def jobs_to_ask(
@@ -117,17 +123,6 @@ def _why_not_askable(cluster: Cluster, together: Sequence[Cluster]) -> str | Non
     if sum(other.system == cluster.system for other in together) > 1:
         return f"{start} without --cluster: `{client}` reaches only one of the project's `{cluster.system}` clusters"
     return None
-
-
-def _kubernetes_clusters(project: Project, name: str | None) -> list[Cluster]:
-    if name:
-        cluster = cluster_named(project, name)
-        if cluster.system != "kubernetes":
-            raise Unusable(f"`{name}` is of type `{cluster.system}`, and only Kubernetes clusters can be asked")
-        return [cluster]
-    if not project.clusters:
-        return [implicit_cluster("kubernetes")]
-    return [cluster for cluster in project.clusters.values() if cluster.system == "kubernetes"]
 
 
 def _read(path: Path, cluster: Cluster) -> GeneratedJob | None:
@@ -201,17 +196,23 @@ def _kubernetes_reports(jobs: Sequence[GeneratedJob], contexts: Contexts, explai
     return found
 
 
-def finished(
-    project: Project,
-    kubeconfig: str | None,
-    context: str | None,
-    cluster: str | None = None,
-    wanted: Sequence[str] = (),
-) -> list[Report]:
+def finished(project: Project, contexts: Contexts, cluster: str | None, tell: Callable[[str], None]) -> list[Report]:
     """The jobs that have succeeded or failed. One that is absent, queued or refused has not had its run."""
-    jobs = generated_jobs(project, _kubernetes_clusters(project, cluster), wanted)
-    found = reports(jobs, Contexts(kubeconfig, context), explained=False)
-    return [report for report in found if report.progress.state in (State.SUCCEEDED, State.FAILED)]
+    found = []
+    for report in reports(jobs_to_ask(project, cluster, (), tell), contexts, explained=False):
+        if report.progress.state not in (State.SUCCEEDED, State.FAILED):
+            continue
+        if report.job.is_batch and _is_newer_than_submission(report):
+            tell(f"{shown(report.job.path)} is newer than the submission {report.id}, so it may not have had its run")
+        else:
+            found.append(report)
+    return found
+
+
+def _is_newer_than_submission(report: Report) -> bool:
+    """A batch job can be edited and keep its name, so the run that ended may have been of an earlier script."""
+    submitted = report.progress.created
+    return not submitted or int(report.job.path.stat().st_mtime) > datetime.fromisoformat(submitted).timestamp()
 
 
 def pauses(seconds: float | None = None) -> Iterator[None]:

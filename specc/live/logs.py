@@ -2,6 +2,7 @@
 
 import codecs
 from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from specc.findings.errors import Unusable
@@ -9,10 +10,15 @@ from specc.findings.wording import printable, suggestion
 from specc.live.api import POD, Api, Object
 from specc.live.contexts import Contexts, namespace_for
 from specc.live.jobs import GeneratedJob, pauses, reports
-from specc.live.pods import failures_in, name_of
+from specc.live.pods import Failure, failures_in, name_of
 from specc.live.progress import Progress, State, job_label, manifest_target
 
 _INDEX_KEYS = ("training.kubeflow.org/replica-index", "batch.kubernetes.io/job-completion-index")
+# What Gloo, NCCL and PyTorch's store say in a rank whose peer has gone.
+_LOST_PEER = (b"Connection closed by peer", b"gloo/transport/tcp/pair.cc", b"ncclRemoteError", b"DistNetworkError")
+_SECONDS_TO_END = 30  # which torchrun leaves a pod's other ranks when one has crashed
+_MOST_SUSPECTS = 16
+_LINES_OF_THE_END = 200
 
 
 class Choice(NamedTuple):
@@ -66,11 +72,27 @@ def _find_log(
     else:
         trainer = _first_rank(pods, [selector.format(name=job.name) for selector in target.log_selectors])
     if trainer is None or trainer["status"].get("phase") != "Succeeded":
-        for failure in failures_in(pods):
-            name = failure.container["name"]
-            if not failure.is_overcome and (failure.is_init or name in mains):
-                return _Log(name_of(failure.pod), name, failure.is_init, "waiting" in failure.container["state"])
+        lasting = [each for each in failures_in(pods) if not each.is_overcome]
+        if failures := [each for each in lasting if each.is_init or each.container["name"] in mains]:
+            return _log_of_cause(failures, api, namespace)
     return _main_log(trainer, mains) if trainer else None
+
+
+def _log_of_cause(failures: Sequence[Failure], api: Api, namespace: str) -> _Log:
+    """A pod that only lost its peer can end before the one that crashed, so its own words have to tell."""
+    suspects = [
+        _Log(name_of(each.pod), each.container["name"], each.is_init, "waiting" in each.container["state"])
+        for each in failures[:_MOST_SUSPECTS]
+        if each.seconds_after(failures[0]) <= _SECONDS_TO_END
+    ]
+    if len(suspects) > 1:
+        for log in suspects:
+            # The operator may be deleting the pod.
+            with suppress(Unusable):
+                end = b"".join(api.log(namespace, log.pod, _query(log, Choice(tail=_LINES_OF_THE_END))))
+                if not any(words in end for words in _LOST_PEER):
+                    return log
+    return suspects[0]
 
 
 def _named(name: str, pods: Sequence[Object], job: GeneratedJob, may_appear: bool) -> list[Object]:

@@ -45,5 +45,8 @@ def _seconds_until(failure: Object, job: Object) -> float:
     for condition in job["status"]["conditions"]:
         if condition["type"] == "Suspended":
             start = condition.get("lastTransitionTime", start)
-    end = failure.get("lastTransitionTime", start)
+    return seconds_between(start, failure.get("lastTransitionTime", start))
+
+
+def seconds_between(start: str, end: str) -> float:
     return (datetime.fromisoformat(end) - datetime.fromisoformat(start)).total_seconds()

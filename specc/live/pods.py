@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from specc.findings.wording import shortened
 from specc.live.api import Object
-from specc.live.notes import time_of, words_of
+from specc.live.notes import seconds_between, time_of, words_of
 
 _STARTING = ("ContainerCreating", "PodInitializing")
 _LONGEST_MESSAGE = 300
@@ -23,6 +23,12 @@ class Failure(NamedTuple):
     @property
     def time(self) -> str:
         return str(self.end.get("finishedAt") or "")
+
+    def seconds_after(self, other: "Failure") -> float:
+        """Zero if either time is missing."""
+        if not self.time or not other.time:
+            return 0
+        return seconds_between(other.time, self.time)
 
     @property
     def is_overcome(self) -> bool:
@@ -47,11 +53,14 @@ def name_of(pod: Object) -> str:
 
 
 def latest_attempts(pods: Sequence[Object]) -> list[Object]:
-    """A batch Job replaces a failed pod with another whose name starts alike."""
-    latest = {}
-    for pod in sorted(pods, key=lambda pod: pod["metadata"]["creationTimestamp"]):
-        latest[pod["metadata"].get("generateName") or name_of(pod)] = pod
-    return list(latest.values())
+    """A batch Job replaces a failed pod with another whose name starts alike. Pods that run may share that start."""
+    in_order = sorted(pods, key=lambda pod: pod["metadata"]["creationTimestamp"])
+    latest = {_stem_of(pod): pod for pod in in_order}
+    return [pod for pod in in_order if pod["status"].get("phase") != "Failed" or latest[_stem_of(pod)] is pod]
+
+
+def _stem_of(pod: Object) -> str:
+    return str(pod["metadata"].get("generateName") or name_of(pod))
 
 
 def failures_in(pods: Sequence[Object]) -> list[Failure]:
@@ -121,7 +130,8 @@ def preparation_in(pods: Sequence[Object]) -> str:
 
 def last_obstacle(events: Sequence[Object]) -> Object | None:
     """From all events about one pod, which may be gone: the warning that it never got past."""
-    warnings = [event for event in events if event.get("type") == "Warning"]
+    # Probes fail a few times in every slow start, and no event tells that they have passed.
+    warnings = [event for event in events if event.get("type") == "Warning" and event["reason"] != "Unhealthy"]
     if not warnings:
         return None
     warning = max(warnings, key=time_of)

@@ -130,13 +130,13 @@ def _telling_labels(nodes: Sequence[Object]) -> set[str]:
 
 def _taints(node: Object) -> list[str]:
     return sorted(
-        _taint_text(taint)
+        taint_text(taint)
         for taint in node.get("spec", {}).get("taints", [])
         if taint["effect"] != "PreferNoSchedule" and not _PASSING_TAINTS.match(taint["key"])
     )
 
 
-def _taint_text(taint: Object) -> str:
+def taint_text(taint: Object) -> str:
     name = f"{taint['key']}={taint['value']}" if taint.get("value") else taint["key"]
     return f"{name}:{taint['effect']}"
 

@@ -48,6 +48,7 @@ class Deployed(NamedTuple):
     kind: Kind
     parts: tuple[tuple[str, str], ...]  # kind and name of its objects
     pod_names: Callable[[], Collection[str]]  # without the random suffix that some get
+    fewest_pods: Callable[[], int | None]  # with which it trains, if it is elastic
 
 
 def manifest_target(name: str) -> ManifestTarget:
@@ -71,6 +72,7 @@ def _progress(job: Deployed, view: View) -> Progress:
     live = view.job(job.kind, job.name)
     if live is None:
         return Progress(State.ABSENT, f"not in namespace `{view.namespace}`: not synced yet, or deleted")
+    live = _with_conditions(job, live)
     status, holds = live.get("status") or {}, conditions_that_hold(live)
     times = live["metadata"].get("creationTimestamp"), status.get("startTime")
     # Old conditions stay in the list, so the final ones are looked for first.
@@ -85,6 +87,22 @@ def _progress(job: Deployed, view: View) -> Progress:
         return Progress(State.SUSPENDED, queues.why_held(live, view), *times)
     state, reason = _unfinished(job, live, view)
     return Progress(state, _joined(reason, queues.why_not_held(live, view)), *times)
+
+
+def _with_conditions(job: Deployed, live: Object) -> Object:
+    own = manifest_target(job.target).own_status
+    if own is None or not live.get("status"):
+        return live
+    return live | {"status": live["status"] | {"conditions": own.conditions(live)}}
+
+
+def _warned_with_random_names(job: Deployed, live: Object, view: View) -> list[tuple[str, str]]:
+    """The kind and name of each such object of the job about which there are warnings."""
+    own = manifest_target(job.target).own_status
+    prefix = own.name_prefix(live) if own else ""
+    if not prefix:
+        return []
+    return [(kind, name) for kind, name in view.warnings if name.startswith(prefix)]
 
 
 def _is_suspended(live: Object) -> bool:
@@ -121,7 +139,7 @@ def _end_of_inner_job(job: Deployed, view: View) -> str:
 def _obstacle_in_events(job: Deployed, live: Object, view: View, explained: str | None) -> str:
     """Operators delete the pods that have not ended, so only events tell what held one up."""
     created = live["metadata"]["creationTimestamp"]
-    names = [name for name in _pods_with_warnings(job, view) if name != explained]
+    names = [name for name in _pods_with_warnings(job, live, view) if name != explained]
     for name in names[:_PODS_TO_LOOK_UP]:
         events = [each for each in view.events_about_pod(name) if time_of(each) >= created]
         if warning := last_obstacle(events):
@@ -129,12 +147,12 @@ def _obstacle_in_events(job: Deployed, live: Object, view: View, explained: str 
     return ""
 
 
-def _pods_with_warnings(job: Deployed, view: View) -> list[str]:
+def _pods_with_warnings(job: Deployed, live: Object, view: View) -> list[str]:
     """An event has no labels, so only its pod's name tells whose it is."""
     warned = [name for kind, name in view.warnings if kind == "Pod" and name.startswith(job.name)]
     if not warned:
         return []
-    own_names = job.pod_names()
+    own_names = {*job.pod_names(), *(name for _, name in _warned_with_random_names(job, live, view))}
     return [name for name in sorted(warned) if name in own_names or name.rpartition("-")[0] in own_names]
 
 
@@ -144,15 +162,27 @@ def _unfinished(job: Deployed, live: Object, view: View) -> tuple[State, str]:
     trouble = _trouble(pods, view)
     if "Pending" in phases:
         waiting = _joined(f"{phases.count('Pending')} of {len(pods)} pods have not started", preparation_in(pods))
-        return State.PENDING, trouble or waiting
+        return _state_with_pending_pods(job, phases), trouble or waiting
     if _operator_says_running(live, phases):
         return State.RUNNING, trouble
     if warning := _latest_warning(job, live, view):
         may_pass = pods or view.missing_right or waits_for_quota(warning.get("message", ""))
         return State.PENDING if may_pass else State.REFUSED, words_of(warning)
-    if "Running" in phases and not trouble:
+    return _state_without_warning(live, pods, trouble, view)
+
+
+def _state_without_warning(live: Object, pods: Sequence[Object], trouble: str, view: View) -> tuple[State, str]:
+    if starting := conditions_that_hold(live).get("Starting"):
+        return State.PENDING, trouble or words_of(starting)
+    if not trouble and any(pod["status"].get("phase") == "Running" for pod in pods):
         return State.RUNNING, ""
     return State.PENDING, trouble or _why_nothing_runs(live, pods, view)
+
+
+def _state_with_pending_pods(job: Deployed, phases: Sequence[str]) -> State:
+    """An elastic job trains without them."""
+    fewest = job.fewest_pods() if "Running" in phases else None
+    return State.RUNNING if fewest and phases.count("Running") >= fewest else State.PENDING
 
 
 def _why_nothing_runs(live: Object, pods: Sequence[Object], view: View) -> str:
@@ -185,12 +215,17 @@ def _trouble(pods: Sequence[Object], view: View) -> str:
     return ""
 
 
+def _objects_beside_pods(job: Deployed, live: Object, view: View) -> list[tuple[str, str]]:
+    suffixes = manifest_target(job.target).platform.reserved_objects
+    objects = [*job.parts, *((kind, job.name + suffix) for kind, suffix in suffixes)]
+    objects += [(kind, name) for kind, name in _warned_with_random_names(job, live, view) if kind != "Pod"]
+    return list(dict.fromkeys(objects))
+
+
 def _latest_warning(job: Deployed, live: Object, view: View) -> Object | None:
     """About the job or an object made for it, and not about an earlier job of the same name."""
-    suffixes = manifest_target(job.target).platform.reserved_objects
-    objects = dict.fromkeys((*job.parts, *((kind, job.name + suffix) for kind, suffix in suffixes)))
     found = []
-    for about in objects:
+    for about in _objects_beside_pods(job, live, view):
         for event in view.warnings.get(about, []):
             if about == (job.kind.name, job.name) and "uid" in event["involvedObject"]:
                 is_current = event["involvedObject"]["uid"] == live["metadata"]["uid"]

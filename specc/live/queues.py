@@ -2,7 +2,7 @@
 
 from specc.live.api import Object
 from specc.live.view import View
-from specc.targets.kubernetes.write_jobs import KUEUE_QUEUE
+from specc.model.platform import KUEUE_QUEUE
 
 # How Kueue says that the job exceeds the whole queue, or asks for a resource that the queue does not cover.
 _FOR_EVER = ("> maximum capacity", "unavailable in ClusterQueue")

@@ -8,14 +8,15 @@ import yaml
 
 from specc.documents.load import kind_of
 from specc.findings.errors import Unusable
-from specc.live.api import NAMESPACE, NODE, Api, Forbidden, Kind, Object
+from specc.live.api import KUEUE_GROUP, NAMESPACE, NODE, Api, Forbidden, Kind, Object
+from specc.live.kueue_survey import survey_queues
 from specc.live.pools import devices_of, plain_number, pools_of, rounded_up
 from specc.model.quantity import Quantity, parse_quantity
 from specc.model.workload import is_gpu
 from specc.source.tree import TEXT
 from specc.targets import REGISTRY
 
-_QUEUES = {"kueue": "kueue.x-k8s.io", "volcano": "scheduling.volcano.sh"}
+_QUEUES = {"kueue": KUEUE_GROUP, "volcano": "scheduling.volcano.sh"}
 # The one that lets the most pods share a claim comes first.
 _ACCESS_MODES = ("ReadWriteMany", "ReadOnlyMany", "ReadWriteOnce", "ReadWriteOncePod")
 _ONE_LINE = 72
@@ -40,13 +41,18 @@ def survey(api: Api, namespace: str, tell: Callable[[str], None]) -> Object:
         "namespace": namespace,
         "nodes": pools,
         "gpus": models,
-        "queueing": next((name for name, group in _QUEUES.items() if api.group_versions(group)), None),
+        "queueing": _queueing(api),
     }
+    labels = None
     with optional("sidecar_injection"):
         found = api.get(NAMESPACE, None, namespace)
         if found is None:
             raise Unusable(f"{api} has no namespace `{namespace}`: name another with --namespace")
         settings["sidecar_injection"] = _mesh(found["metadata"])
+        labels = found["metadata"].get("labels", {})
+    if settings["queueing"] == "kueue":
+        with optional("queues"):
+            settings["queues"] = survey_queues(api, namespace, labels, tell)
     with optional("quota"):
         settings["quota"] = _quota(api.items(Kind("v1", "ResourceQuota"), namespace), nodes)
     with optional("claims"):
@@ -54,7 +60,12 @@ def survey(api: Api, namespace: str, tell: Callable[[str], None]) -> Object:
         settings["claims"] = {
             claim["metadata"]["name"]: min(claim["spec"]["accessModes"], key=_ACCESS_MODES.index) for claim in claims
         }
-    return {key: value for key, value in settings.items() if value}
+    # An empty `queues` says that the namespace has none.
+    return {key: value for key, value in settings.items() if value or key == "queues"}
+
+
+def _queueing(api: Api) -> str | None:
+    return next((name for name, group in _QUEUES.items() if api.group_versions(group)), None)
 
 
 def _mesh(namespace: Object) -> str | None:

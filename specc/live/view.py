@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from functools import cache, cached_property
 
-from specc.live.api import EVENT, POD, Api, Forbidden, Kind, Object
+from specc.live.api import EVENT, KUEUE_GROUP, POD, Api, Forbidden, Kind, Object
 
 _FEW = 3  # jobs that are cheaper to ask for by name than to find in a list
-_KUEUE = "kueue.x-k8s.io"
 
 
 class View:
@@ -48,7 +47,7 @@ class View:
         if not self.explained:
             return None
         try:
-            versions = self.api.group_versions(_KUEUE)
+            versions = self.api.group_versions(KUEUE_GROUP)
             workloads = self.api.items(Kind(versions[0], "Workload"), self.namespace) if versions else []
         except Forbidden:
             return None

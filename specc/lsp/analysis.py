@@ -53,7 +53,7 @@ def quick_fixes(path: Path, texts: Texts, lines: range) -> list[tuple[Finding, s
 
 
 def totals_at(path: Path, texts: Texts, line: int) -> str | None:
-    """A Markdown table of the job that this line belongs to, or of a spec's jobs. None on a line about other things."""
+    """A table of the job that this line belongs to, or of a spec's jobs. None on a line about other things."""
     lines = texts[path].splitlines()
     if line > len(lines) or not _ABOUT_SIZE.search(lines[line - 1]):
         return None
@@ -79,17 +79,20 @@ def _jobs_at(jobs: list[Workload], path: Path, line: int) -> list[Workload]:
 
 
 def _table(jobs: list[Workload]) -> str:
-    rows = ["| Job | Nodes | GPUs | Processes | Pods |", "|---|--:|--:|--:|--:|"]
+    """It is a block of code with aligned columns, since editors in a terminal do not draw Markdown's tables."""
+    rows = [["Job", "Nodes", "GPUs", "Processes", "Pods"]]
     for job in jobs[:_MOST_JOBS_SHOWN]:
         totals = totals_of(job)
         counts = (totals.nodes, totals.gpus, totals.processes, totals.replicas)
         cells = ["unknown" if count is None else str(count) for count in counts]
-        rows.append(f"| {' | '.join([_as_code(job.name or job.platform.title), *cells])} |")
+        rows.append([_in_one_line(job.name or job.platform.title), *cells])
+    name_width, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
+    lines = ["  ".join([name.ljust(name_width), *map(str.rjust, cells, widths)]) for name, *cells in rows]
     if len(jobs) > _MOST_JOBS_SHOWN:
-        rows += ["", f"and {counted(len(jobs) - _MOST_JOBS_SHOWN, 'more job')}"]
-    return "\n".join(rows)
+        lines.append(f"and {counted(len(jobs) - _MOST_JOBS_SHOWN, 'more job')}")
+    return "\n".join(["```text", *lines, "```"])
 
 
-def _as_code(name: str) -> str:
-    """A name stays text: it can end neither its cell nor its code span."""
-    return "`" + " ".join(name.replace("`", "'").replace("|", "\\|").split()) + "`"
+def _in_one_line(name: str) -> str:
+    """A name stays text: it can end neither its row nor the block."""
+    return " ".join(name.replace("`", "'").split())

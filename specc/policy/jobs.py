@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from specc.findings.finding import Finding
+from specc.model.platform import KUEUE_QUEUE
 from specc.model.workload import Workload
 from specc.policy.gpus import check_gpus
 from specc.policy.images import check_images
@@ -24,9 +25,33 @@ def check_job(job: Workload, cluster: Cluster) -> Iterator[Finding]:
         yield from check_labels(job.documents[0], cluster)
     yield from check_gpus(job, cluster)
     yield from _check_time_limit(job, cluster)
+    yield from _check_queue(job, cluster)
+
+
+def _check_queue(job: Workload, cluster: Cluster) -> Iterator[Finding]:
     demand = required(cluster, "queue")
-    if demand and not job.queue:
+    if demand is None:
+        return
+    if not job.queue:
         yield breach(cluster, demand, job.name or job, "the job names no queue", "name one", "set `queue`")
+    elif job.documents and (reason := _why_not_held(job, cluster)):
+        fact = f"the job would start outside this queue, since {reason}"
+        yield breach(cluster, demand, job.queue, fact, "write it as a kind that the cluster queues, with its queue")
+
+
+def _why_not_held(job: Workload, cluster: Cluster) -> str | None:
+    """A queue's name is only text unless the cluster's queueing system reads it, in that place and on that kind."""
+    queueing, platform = cluster.settings.text("queueing"), job.platform
+    has_label = job.documents[0].map(*platform.job_template, "metadata", "labels").has(KUEUE_QUEUE)
+    if not has_label:
+        return "Kueue reads only its own label" if queueing == "kueue" else None
+    if queueing == "volcano":
+        in_volcano = job.documents[0].map("spec", "runPolicy", "schedulingPolicy").has("queue")
+        return None if in_volcano and "volcano" in platform.queueing else "Volcano does not read the label of Kueue"
+    held = cluster.settings.texts("kueue_targets")
+    if "kueue" not in platform.queueing or (held and job.target not in held and not platform.read_only):
+        return f"Kueue does not hold {platform.one} here"
+    return None
 
 
 def _check_time_limit(job: Workload, cluster: Cluster) -> Iterator[Finding]:

@@ -11,6 +11,7 @@ from specc.scaffold.places import Release, has_submodules
 from specc.scaffold.writing import File, quoted, template
 from specc.spec.project import PROJECT_FILE, Project
 from specc.spec.schema.loading import SCHEMA_FOLDER
+from specc.spec.sync_tools import FLUX, SyncTool
 
 CHAINERJOB_CRD = SCHEMA_FOLDER.parent / "deploy" / "chainerjob-crd.yaml"
 _ATTRIBUTES = (
@@ -24,14 +25,14 @@ class Scaffold(NamedTuple):
     branch: str
     release: Release | None
     forge: str  # a key of `FORGES`
+    tool: SyncTool
 
     def files(self) -> Iterator[File]:
         root = self.root
         # pre-commit and the forges look only at the top of a repository.
         top = repository_root(root) or root
         is_new = not Project(root, {}, None, {}).spec_files()
-        to_fill_in = "" if is_new and self.repo else "To have Argo CD apply the jobs, fill in `argocd` in {}."
-        yield File(root / PROJECT_FILE, self._project_file(is_new), to_fill_in=to_fill_in)
+        yield File(root / PROJECT_FILE, self._project_file(is_new), to_fill_in=self._left_to_do(is_new))
         # Among jobs that are live, an example would be one more that starts.
         if is_new and not os.path.lexists(root / PROJECT_FILE):
             yield File(root / "specs/hello.yaml", template("hello.yaml"))
@@ -42,18 +43,34 @@ class Scaffold(NamedTuple):
         ci = CiSettings(top, prefix_of(root), self.branch, self.release, has_submodules(root / "specs"))
         yield from FORGES[self.forge](ci)
 
-    def _project_file(self, is_new: bool) -> str:
-        argocd = [
-            "argocd:",
+    @property
+    def _needs_secret(self) -> bool:
+        return self.tool is FLUX and self.repo is not None and self.repo.startswith("ssh://")
+
+    def _left_to_do(self, is_new: bool) -> str:
+        if not is_new or not self.repo:
+            return f"To have {self.tool.name} apply the jobs, fill in `{self.tool.key}` in {{}}."
+        if self._needs_secret:
+            return "Flux needs a key for this repository: make the Secret that {} names with `flux create secret git`."
+        return ""
+
+    def _sync_section(self) -> list[str]:
+        lines = [
+            f"{self.tool.key}:",
             f"  repo: {quoted(self.repo or 'https://git.example.com/ml/jobs.git')}",
             f"  branch: {quoted(self.branch)}",
         ]
+        if self._needs_secret:
+            lines.append("  secret: git # in the namespace specc-prod")
+        return lines
+
+    def _project_file(self, is_new: bool) -> str:
         cluster = [
             "type: kubernetes # or sge, slurm, docker",
             "namespace: default",
             "# What is installed there. `job` needs no operator; add mpijob, pytorchjob, trainjob and so on.",
             "targets: [job]",
-            *(line if self.repo else f"# {line}" for line in argocd),
+            *(line if self.repo else f"# {line}" for line in self._sync_section()),
         ]
         clusters = ["clusters:", "  prod:", *(f"    {line}" for line in cluster)]
         # Specs that are there already were written for no particular cluster, and keep their meaning.

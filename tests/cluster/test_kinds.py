@@ -51,7 +51,18 @@ def jobs(site, target):
     faults.runs_first(found["slow"], last_node, "until [ -e /state/pulled ]; do sleep 1; done")
     faults.runs_first(found["failed-init"], last_node, "echo no space left for the data; exit 7")
     faults.fits_no_node(found["no-node"], last_node)
+    if KINDS[target].is_heavy:
+        return StartedOnDemand(found)
     return {name: each.start() for name, each in found.items()}
+
+
+class StartedOnDemand(dict):
+    def __init__(self, waiting):
+        self.waiting = waiting
+
+    def __missing__(self, name):
+        self[name] = self.waiting[name].start()
+        return self[name]
 
 
 def ends(job, state, situation=None):
@@ -138,6 +149,21 @@ def test_the_smoke_twin_of_each_framework_trains(site, target):
         job = job_on(site, target, framework, env={"TEXT": "a 'b' $(c) $$"}, **size).start_twin()
         ends(job, "succeeded")
         assert " of 2 passed" in job.specc("logs").stdout, framework
+
+
+@pytest.mark.parametrize("target", ["rayjob"], scope="module")
+def test_rays_driver_gets_its_setup_and_files_and_the_finished_job_stays_as_it_is(site, target):
+    run = 'cat notes.txt; echo "$WORD $(echo \'a  "b"\') \\$$"'
+    job = job_on(site, target, nodes=1, setup="WORD=hello", files=["notes.txt"], run=run)
+    job.work.write("notes.txt", "shipped\n")
+    ends(job.start(), "succeeded")
+    assert 'shipped\nhello a  "b" $$\n' in job.specc("logs").stdout
+    (before,) = job.namespace.all_like(job.documents[0])
+    job.cluster.kubectl("--namespace", job.namespace.name, "annotate", "rayjob", job.name, "synced=again")
+    job.wait_for(lambda: job.namespace.all_like(before | {"kind": "RayCluster"}) == [], "the cluster to be gone")
+    (after,) = job.namespace.all_like(job.documents[0])
+    assert after["status"] == before["status"]
+    assert [pod["status"]["phase"] for pod in job.pods()] == ["Succeeded"]
 
 
 @pytest.mark.parametrize("target", ["job", "jobset", "tfjob"], scope="module")

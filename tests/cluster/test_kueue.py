@@ -5,15 +5,15 @@ import pytest
 from tests.support import recordings
 from tests.support.cluster.node import STOCK_IMAGE
 from tests.support.cluster.queues import add_queue
-from tests.support.cluster.site import running_site
+from tests.support.cluster.site import image_of, running_site
 
-CONTROLLERS = ("mpi-operator", "training-operator-1.9:tfjob", "jobset", "kueue")
+CONTROLLERS = ("mpi-operator", "training-operator-1.9:tfjob", "jobset", "kuberay", "kueue")
 RUNS = 20
 
 
 @pytest.fixture(scope="module")
 def site():
-    with running_site(CONTROLLERS) as running:
+    with running_site(CONTROLLERS, ["ray"]) as running:
         yield running
 
 
@@ -58,6 +58,19 @@ def test_a_jobset_is_admitted_whole(site):
     first.release()
     second.wait_until("succeeded")
     second.wait_until_nothing_is_held()
+
+
+def test_a_rayjob_waits_for_its_quota_and_gives_it_back(site):
+    queue = add_queue(site.cluster, gpus=2)
+    first = queued_job(site, queue, framework="plain", target="jobset").with_ranks(2, hold=True).start()
+    first.wait_until("running")
+    second = queued_job(site, queue, framework="ray", target="rayjob", image=image_of("ray")).with_ranks(2).start()
+    second.wait_until("suspended", reason="waits in queue `research`: couldn't assign flavors")
+    assert second.pods() == []
+    recordings.keep(second, "queued")
+    first.release()
+    second.wait_until("succeeded")
+    queued_job(site, queue, framework="plain", target="jobset").with_ranks(2).start().wait_until("succeeded")
 
 
 def test_a_job_larger_than_its_queue_is_told_so(site):

@@ -42,6 +42,16 @@ def test_a_project_in_a_subfolder_is_compiled_and_annotated(remote, installed):
     assert "would refuse" in Path(installed["GITHUB_STEP_SUMMARY"]).read_text()
 
 
+def test_hand_written_jobs_are_checked_where_paths_name_them(remote, installed):
+    clone = remote.clone("clone")
+    clone.spec()
+    clone.write("jobs/train.sh", "#!/bin/bash\n#SBATCH --mem=4Gi\nsrun ./train\n")
+    assert run_action(clone, installed, "check").returncode == 0
+    for paths in (".", "specs\njobs\n"):
+        done = run_action(clone, installed, "check", paths=paths)
+        assert (done.returncode, "::error file=jobs/train.sh,line=2," in done.stdout) == (1, True)
+
+
 def test_a_merge_that_gets_in_during_the_compile_is_compiled_too(team, remote, installed):
     team.spec()
     team.commit()

@@ -111,7 +111,7 @@ def test_an_idle_project_already_allows_all_that_a_target_writes(work, target):
         assert application["ignoreDifferences"] == [written[0] | {"jsonPointers": ["/spec"]}]
 
 
-@pytest.mark.parametrize("target", [name for name in KINDS if name != "job"])
+@pytest.mark.parametrize("target", [name for name in KINDS if name not in ("job", "rayjob")])
 def test_health_on_every_set_of_conditions(work, target):
     work.spec()
     objects(work)

@@ -115,6 +115,15 @@ def test_a_merge_request_gets_its_findings_and_the_plan_of_its_merge(project, gi
     assert '"check_name": "pushed-job-changed"' in runner.read(artifacts["reports"]["codequality"])
 
 
+def test_a_hand_written_job_is_in_the_report_too(project, gitlab):
+    project.write("jobs/train.sh", "#!/bin/bash\n#SBATCH --mem=4Gi\nsrun ./train\n")
+    project.commit()
+    project.git("push", "origin", "HEAD:topic")
+    runner = gitlab.check_out("topic")
+    assert gitlab.run(runner, "specc-ml--jobs-check").returncode == 1
+    assert '"path": "ml $jobs/jobs/train.sh"' in runner.read("specc-ml--jobs-findings.json")
+
+
 def test_fingerprints_differ_and_survive_moved_lines(work):
     def fingerprints():
         return [issue["fingerprint"] for issue in json.loads(work.specc("validate", "--format", "gitlab").stdout)]

@@ -184,6 +184,22 @@ def test_a_committed_file_that_no_spec_asks_for_fails_the_plan(pushed):
     assert steps(pushed) == [("start", "renamed")]
 
 
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda text: f"{text}---\n{yaml.safe_dump(job())}",
+        lambda text: text.replace("  name: demo\n", "  name: demo-again\n", 1),
+        lambda text: text[: text.index("apiVersion")],
+    ],
+    ids=["added", "renamed", "removed"],
+)
+def test_other_objects_in_a_pushed_job_s_file_fail_the_plan_once_they_are_committed(pushed, edit):
+    pushed.write("generated/prod/demo.yaml", edit(pushed.read("generated/prod/demo.yaml")))
+    assert "so a job would start or stop" in pushed.specc("plan").stdout
+    pushed.commit()
+    assert ("error", "stale-commit") in faults(pushed)
+
+
 def test_the_deletion_of_a_pushed_file_fails_the_plan_once_it_is_committed(pushed):
     (pushed.root / "generated/prod/demo.yaml").unlink()
     assert "generated/prod/demo.yaml is deleted, so its job would stop" in pushed.specc("plan").stdout

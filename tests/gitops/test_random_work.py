@@ -17,6 +17,7 @@ from tests.support import model
 from tests.support.team import REPO, Clone
 
 SEEDS = range(200 if os.environ.get("SPECC_TEST_PROFILE") == "long" else 2)
+TOOLS = ("argocd", "flux")  # the seeds take turns
 STEPS = 60
 BASE = {"version": 1, "framework": "pytorch", "image": "example/train:1.0", "resources": {"cpu": 1, "memory": "1Gi"}}
 
@@ -33,12 +34,12 @@ def changes_in(plan):
 class Forge:
     """The remote, with a gate on pull requests, a compile on the main branch, and the cluster behind it."""
 
-    def __init__(self, remote):
+    def __init__(self, remote, tool):
         self.remote = remote
         self.runner = remote.clone("runner")
-        self.cluster = model.Cluster()
+        self.cluster = model.Cluster(tool)
         self.merges = 0
-        self.runner.cluster(targets=["pytorchjob"], argocd={"repo": REPO})
+        self.runner.cluster(targets=["pytorchjob"], **{tool: {"repo": REPO}})
         self.runner.write("specs/_base.yaml", BASE)
         self.runner.write("specs/first.yaml", {"extends": "_base.yaml", "name": "first", "run": "python train.py"})
         self.runner.push()
@@ -63,13 +64,13 @@ class Forge:
         if gate.status != 0:
             return None
         self.runner.git("push", "origin", "HEAD:main")
-        started_early, stopped_early = self.sync()  # Argo CD may be quicker than the compile
+        started_early, stopped_early = self.sync()  # the tool may be quicker than the compile
         project.push()
         started, stopped = self.sync()
         plan = json.loads(gate.stdout)
         assert [sorted(started_early + started), sorted(stopped_early + stopped)] == changes_in(plan)
         files = self.files()
-        hand_written = model.objects_in_folder(files, self.cluster.folder, only_hand_written=True)
+        hand_written = model.objects_in_folder(files, self.cluster.folder, self.cluster.tool, only_hand_written=True)
         assert self.cluster.running.keys() == model.jobs_asked_for(files) | hand_written.keys()
         self.merges += 1
         return plan
@@ -160,7 +161,8 @@ class Developer:
     def add_a_hand_written_job(self):
         name = next(self._names)
         pod = {"restartPolicy": "Never", "containers": [{"name": "main", "image": "example/copy:1.0"}]}
-        job = {"apiVersion": "batch/v1", "kind": "Job", "metadata": {"name": name}, "spec": {"template": {"spec": pod}}}
+        metadata = {"name": name, "namespace": "default"}
+        job = {"apiVersion": "batch/v1", "kind": "Job", "metadata": metadata, "spec": {"template": {"spec": pod}}}
         self._project.write(f"generated/prod/{name}{self._chance.choice(model.MANIFEST_SUFFIXES)}", json.dumps(job))
 
     def delete_a_file_in_the_synced_folder(self):
@@ -249,7 +251,7 @@ WEIGHTS = {"open_a_pull_request": 8, "add_a_spec": 3, "compile": 3, "rerun_a_job
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_nothing_starts_or_stops_unless_the_plan_said_so_and_a_spec_asked_for_it(remote, seed):
-    chance, forge = random.Random(seed), Forge(remote)
+    chance, forge = random.Random(seed), Forge(remote, TOOLS[seed % 2])
     people = {name: Developer(forge, name, chance) for name in ("ada", "bo")}
     for action in chance.choices(ACTIONS, [WEIGHTS.get(name, 1) for name in ACTIONS], k=STEPS):
         name = chance.choice(list(people))

@@ -2,6 +2,8 @@
 
 import io
 import json
+import os
+import time
 
 import pytest
 
@@ -52,6 +54,23 @@ class Site:
 @pytest.fixture
 def site(request, work, kind):
     return Site(work, request.getfixturevalue(kind), kind)
+
+
+@both
+def test_retire_takes_the_jobs_whose_present_script_has_had_its_run(site):
+    for name, run in {"done": "true", "broken": "exit 3", "edited": "true", "waiting": "true", "new": "true"}.items():
+        site.compile(name, run=run)
+    for name in ("done", "broken", "edited"):
+        site.submit(name)
+    site.submit("waiting", {"slurm": "--hold", "sge": "-h"}[site.kind])
+    site.status("done", "broken", "edited", "--wait")
+    later = time.time() + 2
+    os.utime(site.work.root / "generated/campus/edited.sh", (later, later))
+    done = site.specc("retire", "--finished")
+    assert done.returncode == 0, done.stderr
+    assert "generated/campus/edited.sh is newer than the submission" in done.stderr
+    retired = {path.stem for path in site.work.root.glob("specs/*") if "active: false" in path.read_text()}
+    assert retired == {"done", "broken"}
 
 
 @both

@@ -48,7 +48,7 @@ def test_a_clusters_profile(work, api_server, with_nodes, monkeypatch):
     result = work.specc("cluster", "prod", "--namespace", "surveyed", *namespace.options, "-o", "specc.yaml")
     assert result == (0, "", "wrote specc.yaml\n")
     # The server has JobSet only where its controller is installed.
-    assert work.read("specc.yaml").replace(", jobset]", "]") == (
+    assert work.read("specc.yaml").replace(", jobset", "").replace(", rayjob", "") == (
         """\
 version: 1
 clusters:

@@ -67,6 +67,28 @@ def test_a_container_in_a_crash_loop_shows_its_last_run(work, namespace, job, ku
     assert result.stdout == "demo-launcher-x/launcher {'previous': 'true'}\n"
 
 
+LOST_PEER = b"RuntimeError: Connection closed by peer [10.0.0.7]:4711\n"
+
+
+@pytest.mark.parametrize(
+    ("second_ended", "second_log", "shown"),
+    [
+        ("10:00:00", b"the loss is NaN\n", "demo-1"),
+        ("10:00:20", b"the loss is NaN\n", "demo-1"),
+        ("10:05:00", b"stopped with the job\n", "demo-0"),
+        ("10:00:00", LOST_PEER, "demo-0"),
+    ],
+)
+def test_a_rank_that_only_lost_its_peer_is_passed_over(work, namespace, job, kubelet, second_ended, second_log, shown):
+    for name, ended in (("demo-0", "10:00:00"), ("demo-1", second_ended)):
+        state = {"terminated": {"exitCode": 1, "finishedAt": f"2026-01-01T{ended}Z"}}
+        start(
+            namespace, name, WORKER, ("worker",), phase="Failed", containerStatuses=[{"name": "worker", "state": state}]
+        )
+    kubelet.log = lambda pod, *_: [LOST_PEER if pod == "demo-0" else second_log]
+    assert work.specc("logs", "demo", *namespace.options).stderr == f"pod {shown}, container worker\n"
+
+
 def test_any_bytes_are_printed(work, namespace, job, kubelet):
     start(namespace)
     kubelet.log = lambda *_: [b"loss \xe2", b"\x86\x93\r", b"\xff\n"]

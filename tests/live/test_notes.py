@@ -1,6 +1,6 @@
 import pytest
 
-from specc.live.notes import why_failed
+from specc.live.notes import why_failed, words_of
 
 OUT_OF_RETRIES = "Job demo has failed because it has reached the specified backoff limit"
 RESUMED = {"type": "Suspended", "status": "False", "lastTransitionTime": "2026-01-01T10:30:00Z"}
@@ -28,3 +28,8 @@ def test_a_timeout_is_not_taken_for_a_crash(failed_at, earlier_conditions, expec
         "status": {"conditions": [*earlier_conditions, failure]},
     }
     assert why_failed(job, failure) == expected
+
+
+def test_the_mpi_operators_stray_separators_are_left_out():
+    note = {"reason": "BackoffLimitExceeded/", "message": "Job has reached the specified backoff limit: "}
+    assert words_of(note) == "BackoffLimitExceeded: Job has reached the specified backoff limit"

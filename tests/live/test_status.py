@@ -4,8 +4,9 @@ import pytest
 import yaml
 
 from specc.live import api, jobs
+from specc.live.contexts import Contexts
 from specc.pipeline.project_file import load_project
-from specc.targets import REGISTRY
+from specc.targets import REGISTRY, load_target
 from tests.support.live import OPERATORS, Namespace
 
 WORKER = OPERATORS["mpijob"][2][0]
@@ -30,7 +31,9 @@ def job(work, namespace):
 
 
 def test_every_kubernetes_target_is_played():
-    assert sorted(OPERATORS) == sorted(name for name, entry in REGISTRY.items() if entry.kind)
+    """A kind with a status of its own has its own tests."""
+    kinds = [name for name, entry in REGISTRY.items() if entry.kind]
+    assert sorted(OPERATORS) == sorted(name for name in kinds if not load_target(name).own_status)
 
 
 @pytest.mark.parametrize("target", OPERATORS)
@@ -108,6 +111,16 @@ def test_a_pending_pod_says_what_it_waits_for(work, namespace, job):
     assert state(work, namespace) == ("pending", "pod `demo-worker-0`: FailedMount: no volume")
     namespace.set_status(pod, waiting("ImagePullBackOff"))
     assert state(work, namespace) == ("pending", "pod `demo-worker-0`: ImagePullBackOff")
+
+
+def test_an_elastic_job_runs_once_its_fewest_pods_do(work, namespace):
+    work.spec(framework="pytorch", target="job", nodes=3, elastic={"min_nodes": 2})
+    namespace.sync(work)
+    pods = [namespace.pod(f"demo-{index}", {"specc.io/job": "demo"}) for index in range(3)]
+    namespace.set_status(pods[0], {"phase": "Running"})
+    assert state(work, namespace) == ("pending", "2 of 3 pods have not started")
+    namespace.set_status(pods[1], {"phase": "Running"})
+    assert state(work, namespace) == ("running", "1 of 3 pods have not started")
 
 
 def test_a_queued_job_names_its_queue(work, namespace):
@@ -223,7 +236,7 @@ def test_finished_jobs_are_those_that_had_their_run(work, namespace):
         namespace.set_conditions(live[f"demo-{name}"], condition)
     namespace.warn(live["demo-refused"], "ValidationError", "no launcher")
     namespace.delete(live["demo-gone"])
-    found = jobs.finished(load_project(work.root), str(namespace.server.kubeconfig), None)
+    found = jobs.finished(load_project(work.root), Contexts(str(namespace.server.kubeconfig), None), None, print)
     assert [(each.job.name, each.progress.state) for each in found] == [
         ("demo-bad", "failed"),
         ("demo-good", "succeeded"),

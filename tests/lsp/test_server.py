@@ -141,13 +141,16 @@ def test_hover_gives_the_totals(work):
 
     async def steps(editor):
         editor.type("specs/a.yaml", sweep)
-        assert (await editor.hover("specs/a.yaml", 6)).splitlines()[2:] == [
-            "| `demo-2` | 2 | 16 | 16 | 2 |",
-            "| `demo-4` | 4 | 32 | 32 | 4 |",
+        assert (await editor.hover("specs/a.yaml", 6)).splitlines() == [
+            "```text",
+            "Job     Nodes  GPUs  Processes  Pods",
+            "demo-2      2    16         16     2",
+            "demo-4      4    32         32     4",
+            "```",
         ]
         assert await editor.hover("specs/a.yaml", 0) is None
         editor.type("jobs.yaml", f"{MANIFEST}---\n{second}")
-        assert (await editor.hover("jobs.yaml", 21)).splitlines()[2:] == ["| `second` | 1 | 4 | 4 | 1 |"]
+        assert (await editor.hover("jobs.yaml", 21)).splitlines()[2:-1] == ["second      1     4          4     1"]
         editor.type("jobs.yaml", "kind: PyTorchJob\nreplicas: [")
         assert await editor.hover("jobs.yaml", 1) is None
 

@@ -92,6 +92,42 @@ def test_a_breach_is_found_in_the_patched_result(work, settings, said):
     assert (work.specc("compile").status, work.generated()) == (1, {})
 
 
+QUEUE_LABEL = {"labels": {"kueue.x-k8s.io/queue-name": "research"}}
+IN_VOLCANO = {"runPolicy": {"schedulingPolicy": {"queue": "research"}}}
+
+
+@pytest.mark.parametrize(
+    ("cluster", "settings", "reason"),
+    [
+        ({"kueue_targets": ["job"]}, {}, "Kueue does not hold a PyTorchJob here"),
+        ({}, {"queue": None, **job(spec=IN_VOLCANO)}, "Kueue reads only its own label"),
+        ({}, {"queue": None, "target": "mpijob-v1", "framework": "mpi", **job(metadata=QUEUE_LABEL)}, "does not hold"),
+        ({"queueing": "volcano"}, {"queue": None, **job(metadata=QUEUE_LABEL)}, "Volcano does not read the label"),
+        ({"queueing": "volcano"}, {}, None),
+    ],
+)
+def test_a_queue_counts_only_if_it_holds_the_job(work, cluster, settings, reason):
+    work.cluster(**CLUSTER | cluster)
+    work.spec(**GOOD | settings)
+    assert [reason in each for each in breaches(work.findings())] == ([True] if reason else [])
+
+
+@pytest.mark.parametrize(
+    ("directives", "said"),
+    [
+        ("-N 4 --gres=gpu:1 -p large --exclusive", ["the job can hold 32 GPUs"]),
+        ("-N 4 --gpus=4 --exclusive", ["the job can hold 32 GPUs"]),
+        ("-N 4 --gres=gpu:1 -p small --exclusive", []),
+        ("-N 4 --gres=gpu:1 -p large --exclusive=user", []),
+    ],
+)
+def test_whole_nodes_count_with_all_their_gpus(work, directives, said):
+    nodes = [{"count": 4, "gpu": 8, "partitions": ["large"]}, {"count": 4, "gpu": 2, "partitions": ["small"]}]
+    work.cluster(type="slurm", nodes=nodes, slurm={"partitions": {"large": {}, "small": {}}}, policy={"max_gpus": 16})
+    work.write("job.sh", f"#!/bin/bash\n#SBATCH {directives}\nsrun python train.py\n")
+    assert breaches(work.findings("job.sh")) == said
+
+
 def test_an_init_container_s_gpus_are_those_of_its_pod(work):
     work.cluster(**CLUSTER)
     work.spec(**GOOD | pod(initContainers=[{"name": "check", "image": IMAGE, "resources": GPUS}]))
@@ -133,6 +169,8 @@ def test_among_several_clusters_a_hand_written_job_fails_if_none_would_take_it(w
         ("-N 2 --gres=gpu:8 -p gpu -t 3-00:00:00", []),
         ("-N 4 --gres=gpu:8 -p gpu -t 1:00:00", ["the job can hold 32 GPUs"]),
         ("-N 1-4 --gres=gpu:8 -p gpu -t 1:00:00", ["specc cannot tell how many GPUs the job can hold"]),
+        ("--gpus=16 -p gpu -t 1:00:00", []),
+        ("--gpus=17 -p gpu -t 1:00:00", ["the job can hold 17 GPUs"]),
         ("-N 1 --gres=gpu:8 -p gpu -t 0", ["this sets no time limit that specc can read"]),
         ("-N 1 --gres=gpu:8 -p gpu -t UNLIMITED", ["this sets no time limit that specc can read"]),
         ("-N 1 --gres=gpu:8", ["the job has no time limit", "the job names no queue"]),
@@ -206,6 +244,14 @@ def planned(clone):
 def test_any_file_in_the_synced_folder(synced, name, content, said):
     synced.write(f"generated/prod/{name}", content)
     assert planned(synced) == said
+
+
+@pytest.mark.parametrize("more", ["", "  generateName: $PREFIX\n", "---\nname: {{ name }}\n"])
+def test_neither_exclude_nor_the_look_of_a_template_hides_a_file_in_the_synced_folder(synced, more):
+    synced.write("specc.yaml", synced.read("specc.yaml") + "exclude: [generated]\n")
+    spec = json.dumps(bare_pod(resources=GPUS)["spec"])
+    synced.write("generated/prod/pod.yaml", f"apiVersion: v1\nkind: Pod\nspec: {spec}\nmetadata:\n  name: a\n{more}")
+    assert planned(synced)
 
 
 @pytest.mark.parametrize("name", ["demo", "new"])

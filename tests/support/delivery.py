@@ -11,12 +11,14 @@ ACTION = yaml.safe_load((needs.REPOSITORY / "action.yml").read_text())
 _TRACKING = "argocd.argoproj.io/tracking-id"
 
 
-def run_action(clone, environment, command, base="", directory="."):
+def run_action(clone, environment, command, base="", directory=".", paths=""):
     """The step for this command, in the shell that a runner gives it. specc is taken as installed."""
     (step,) = [step for step in ACTION["runs"]["steps"] if step.get("if") == f"inputs.command == '{command}'"]
-    assert (step["env"], step["working-directory"]) == ({"BASE": "${{ inputs.base }}"}, "${{ inputs.directory }}")
+    assert step["working-directory"] == "${{ inputs.directory }}"
+    inputs = {"${{ inputs.base }}": base, "${{ inputs.paths }}": paths}
+    given = {name: inputs[expression] for name, expression in step["env"].items()}
     shell = ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", step["run"]]
-    environment = environment | {"BASE": base, "GITHUB_WORKSPACE": str(clone.root)}
+    environment = environment | given | {"GITHUB_WORKSPACE": str(clone.root)}
     return subprocess.run(shell, cwd=clone.root / directory, env=environment, capture_output=True, text=True)
 
 

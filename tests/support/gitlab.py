@@ -89,11 +89,18 @@ class GitLab:
 
 
 @contextmanager
-def serving(remote, variables):
+def git_server(remote):
+    """Serves the remote over HTTP, and gives the port."""
     with HTTPServer(("127.0.0.1", 0), _Handler) as server:
         server.folder = remote.folder
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         try:
-            yield GitLab(remote, server.server_port, variables)
+            yield server.server_port
         finally:
             server.shutdown()
+
+
+@contextmanager
+def serving(remote, variables):
+    with git_server(remote) as port:
+        yield GitLab(remote, port, variables)

@@ -10,6 +10,7 @@ from specc.smoke.environments import environment_for, is_made
 
 REPOSITORY = Path(__file__).parent.parent.parent
 OPTIONAL = "optional: "
+CONTROLLERS_WITH_CRDS = {"JobSet": "jobset", "RayJob": "kuberay"}
 
 
 def program(name, package):
@@ -54,10 +55,11 @@ def controller(name):
     return Path(path, name).resolve()
 
 
-def jobset_crds():
-    """JobSet's definition comes with its controller. Without that, the tests that need it skip."""
+def controllers_crds():
+    """Some definitions come with their controller. Without that, the tests that need one skip."""
     operators = os.environ.get("SPECC_TEST_OPERATORS")
-    return sorted(Path(operators, "jobset/manifests").glob("*jobsets.yaml")) if operators else []
+    patterns = [f"{name}/manifests/*{kind.lower()}s.yaml" for kind, name in CONTROLLERS_WITH_CRDS.items()]
+    return [path for pattern in patterns for path in Path(operators).glob(pattern)] if operators else []
 
 
 def corpus():

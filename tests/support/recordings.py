@@ -9,11 +9,13 @@ import re
 
 import yaml
 
+from specc.smoke.environments import cache_folder
 from specc.targets import load_target
 from tests.support import needs
 
 FOLDER = needs.REPOSITORY / "tests/recordings"
 _STATE = "/mnt/state"  # in place of the temporary folder that the ranks shared
+_CACHE = "/mnt/cache"  # in place of the folder with the environments
 _METADATA = ("name", "generateName", "uid", "creationTimestamp", "deletionTimestamp", "labels", "ownerReferences")
 _OF_EVENT = ("type", "reason", "message", "lastTimestamp", "eventTime", "involvedObject")
 _OF_CONTAINER = ("name", "state", "lastState", "restartCount")
@@ -40,14 +42,17 @@ def keep(job, situation, with_setup=False):
         "objects": [*_jobs(job), *(_pod(pod, with_setup) for pod in job.pods()), *_warnings(job)],
     }
     target = job.settings["target"]
-    if with_setup and (hostfile := load_target(target).platform.hostfile):
+    platform = load_target(target).platform
+    if with_setup and platform.transport:
         selector = load_target(target).log_selectors[0].format(name=job.name)
         head = job.cluster.kubectl("-n", job.namespace.name, "get", "pods", "-l", selector, "-o", "name").strip()
-        recording["hostfile"] = job.cluster.kubectl("-n", job.namespace.name, "exec", head, "--", "cat", hostfile)
+        recording["hostfile"] = job.cluster.kubectl(
+            "-n", job.namespace.name, "exec", head, "--", "cat", platform.hostfile
+        )
     text = yaml.safe_dump(recording, sort_keys=False, default_flow_style=None, width=120)
     path = FOLDER / target / f"{situation}.yaml"
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(text.replace(str(job.state), _STATE))
+    path.write_text(text.replace(str(job.state), _STATE).replace(str(cache_folder()), _CACHE))
 
 
 def _jobs(job):

@@ -222,20 +222,21 @@ class Slurm(_Scheduler):
             "SelectType=select/cons_tres SelectTypeParameters=CR_Core_Memory DefMemPerCPU=100 MailProg=/bin/true "
             "SlurmdParameters=config_overrides GresTypes=gpu EnforcePartLimits=ALL MessageTimeout=60 "
             "SchedulerParameters=batch_sched_delay=0,sched_min_interval=0,sched_interval=2 "
-            "PreemptType=preempt/partition_prio PreemptMode=REQUEUE"
+            "PreemptType=preempt/partition_prio PreemptMode=REQUEUE PriorityType=priority/basic"
         ).split()
         settings += [
-            *self.more_settings,
             f"NodeName={','.join(NAMES)} CPUs=8 RealMemory=16000 Gres=gpu:k40:4 Features=k40",
-            f"PartitionName=gpu Nodes=ALL Default=YES State=UP GraceTime={GRACE_SECONDS}",
-            "PartitionName=urgent Nodes=ALL State=UP PriorityTier=2",
+            f"PartitionName=gpu Nodes={','.join(NAMES)} Default=YES State=UP GraceTime={GRACE_SECONDS}",
+            f"PartitionName=urgent Nodes={','.join(NAMES)} State=UP PriorityTier=2",
+            *self.more_settings,
         ]
         (root / "slurm.conf").write_text("\n".join([*settings, ""]))
         self.daemon(NAMES[0], "slurmctld", "-D")
         for host in NAMES:
             (root / f"spool-{host}").mkdir()
             self.daemon(host, "slurmd", "-D")
-        wait_for(lambda: self.run("timeout", "5", "sinfo", "-h", "-o", "%t").stdout.split() == ["idle"], "slurmd")
+        states = ("timeout", "5", "sinfo", "--noheader", f"--nodes={','.join(NAMES)}", "--partition=gpu", "--format=%t")
+        wait_for(lambda: self.run(*states).stdout.split() == ["idle"], "slurmd")
 
     def verdict(self, script):
         """Whether it would take the script and find a place for it. Nothing is queued."""

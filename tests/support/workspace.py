@@ -50,7 +50,7 @@ class Workspace:
     def specc(self, *arguments, stdin=""):
         """In this process, which is quick. A crash fails the test."""
         stdout, stderr = io.StringIO(), io.StringIO()
-        given = io.TextIOWrapper(io.BytesIO(stdin.encode()))
+        given = io.TextIOWrapper(io.BytesIO(stdin if isinstance(stdin, bytes) else stdin.encode()))
         with chdir(self.root), redirect_stdout(stdout), redirect_stderr(stderr), mock.patch("sys.stdin", given):
             status = main([str(argument) for argument in arguments])
         assert status != 3, stderr.getvalue()

@@ -16,7 +16,7 @@ from specc.model.options import Options
 HISTORY_DAYS = 30  # how far back the accounting is searched
 _PATIENCE_SECONDS = 60
 # With these a user sets filters and formats for their own calls.
-_USERS_DEFAULTS = ("SQUEUE_", "SACCT_")
+_USERS_DEFAULTS = ("SQUEUE_", "SACCT_", "SINFO_")
 
 
 class Submission(NamedTuple):

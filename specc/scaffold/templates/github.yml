@@ -21,6 +21,7 @@ jobs:
 %action
         with:
           command: check
+          paths: .
           directory: %directory
 
   compile:

@@ -26,7 +26,7 @@
       cd "./$SPECC_DIRECTORY"
       git fetch --quiet origin "+refs/heads/$SPECC_BRANCH:refs/remotes/origin/$SPECC_BRANCH"
       status=0
-      specc validate --format gitlab >"$CI_PROJECT_DIR/%name-findings.json" || status=$?
+      specc validate . --format gitlab >"$CI_PROJECT_DIR/%name-findings.json" || status=$?
       # The plan is exact only on the result of the merge.
       git merge --quiet --no-edit "origin/$SPECC_BRANCH"
       git submodule update --quiet --recursive

@@ -26,6 +26,7 @@ KUEUE_HOLDS = (
     "jobset.x-k8s.io/jobset",
     "kubeflow.org/mpijob",
     "kubeflow.org/pytorchjob",
+    "ray.io/rayjob",
     "trainer.kubeflow.org/trainjob",
 )
 
@@ -95,6 +96,12 @@ class Controllers:
     def _trainer(self, name):
         self._configured(name, "config.trainer.kubeflow.org/v1alpha1", certManagement={"enable": False})
         self.cluster.create(*self._manifests(name, "ClusterTrainingRuntime"))
+
+    def _kuberay(self, name):
+        """It cannot use the cluster's DNS from here, so it reaches each Ray head through the API server."""
+        self.install(name)
+        quiet = ("--metrics-addr=0", "--health-probe-bind-address=0", "--enable-leader-election=false")
+        self._run(name, *quiet, "--use-kubernetes-proxy")
 
     def _kueue(self, name):
         self.namespace("kueue-system")
@@ -181,5 +188,6 @@ _STARTS = {
     "chainer-operator": Controllers._chainer_operator,
     "jobset": Controllers._jobset,
     "trainer": Controllers._trainer,
+    "kuberay": Controllers._kuberay,
     "kueue": Controllers._kueue,
 }

@@ -49,7 +49,7 @@ def _as_cel(value):
     return json.dumps(value)
 
 
-def _change_pods(namespace, name_start, *patches):
+def _change_pods(namespace, name_part, *patches):
     name = f"fault-{next(_NUMBERS)}"
     mark = _add("/metadata/labels/changed-by", name)
     policy = {
@@ -57,7 +57,7 @@ def _change_pods(namespace, name_start, *patches):
             "namespaceSelector": {"matchLabels": {"kubernetes.io/metadata.name": namespace.name}},
             "resourceRules": [_NEW_PODS],
         },
-        "matchConditions": [{"name": "chosen", "expression": f'{_POD_NAME}.startsWith("{name_start}")'}],
+        "matchConditions": [{"name": "chosen", "expression": f'{_POD_NAME}.contains("{name_part}")'}],
         "reinvocationPolicy": "Never",
         "mutations": [{"patchType": "JSONPatch", "jsonPatch": {"expression": f"[{', '.join((*patches, mark))}]"}}],
     }
@@ -68,7 +68,7 @@ def _change_pods(namespace, name_start, *patches):
     )
 
     def applies():
-        metadata = {"generateName": name_start or "any", "labels": {"changed-by": "none"}}
+        metadata = {"generateName": name_part or "any", "labels": {"changed-by": "none"}}
         pod = {"metadata": metadata, "spec": {"containers": [{"name": "a", "image": "a"}]}}
         status, answer = namespace.server.request("POST", f"/api/v1/namespaces/{namespace.name}/pods?dryRun=All", pod)
         assert status == 201, answer

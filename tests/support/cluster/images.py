@@ -8,8 +8,18 @@ import tarfile
 from pathlib import Path
 from typing import NamedTuple
 
+from specc.smoke.ray_nodes import CLUSTER_DESCRIPTION, PATIENCE
+
 SYSTEM_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 _ARCHITECTURES = {"x86_64": "amd64", "aarch64": "arm64"}
+
+# KubeRay's probes call `wget`, with the address as the last word.
+_WGET = rb"""#!/bin/bash
+[[ ${@: -1} =~ :([0-9]+)(/.*) ]] && exec 3<>"/dev/tcp/127.0.0.1/${BASH_REMATCH[1]}" || exit
+printf 'GET %s HTTP/1.0\r\nHost: localhost\r\n\r\n' "${BASH_REMATCH[2]}" >&3
+exec cat <&3
+"""
+_FOR_RAY = {"/usr/local/bin/wget": _WGET, f"/root/{CLUSTER_DESCRIPTION}": b"{}"}
 
 
 class Image(NamedTuple):
@@ -22,6 +32,8 @@ class Image(NamedTuple):
 def of_environment(name, environment):
     """An image that has a framework's environment. The node mounts that into every container."""
     variables = environment.variables | {"PATH": f"{environment.bin}:{SYSTEM_PATH}"}
+    if (environment.bin / "ray").exists():
+        return Image(name, variables | PATIENCE | {"HOME": "/root"}, programs=_FOR_RAY)
     return Image(name, variables)
 
 
@@ -29,6 +41,7 @@ def folders_of(environment):
     """What a container needs of this machine in order to use the environment."""
     base_python = environment.python.resolve().parent.parent
     own = [environment.bin.parent]
+    own += [Path(link.read_text().strip()) for link in own[0].glob("lib/python*/site-packages/base.pth")]
     # The layer has the same release of Debian's own Python.
     return own if base_python == Path("/usr") else [*own, base_python]
 

@@ -6,7 +6,8 @@ from typing import NamedTuple
 class Kind(NamedTuple):
     controllers: tuple[str, ...]
     framework: str  # the one with which its ways of ending are tried
-    last_node: str  # how the name of the second of two training pods starts
+    last_node: str  # what only the name of the second of two training pods holds
+    is_heavy: bool = False  # one machine cannot start several of its jobs at once
 
 
 KINDS = {
@@ -18,5 +19,6 @@ KINDS = {
     "tfjob": Kind(("training-operator-1.9:tfjob",), "tensorflow", "demo-worker-1"),
     "mxjob": Kind(("training-operator-1.8:mxjob",), "mxnet", "demo-worker-1"),
     "trainjob": Kind(("jobset", "trainer"), "pytorch", "demo-node-0-1-"),
+    "rayjob": Kind(("kuberay",), "ray", "worker-worker-", is_heavy=True),
     "chainerjob": Kind(("chainer-operator",), "chainer", "demo-workerset-worker-0"),
 }

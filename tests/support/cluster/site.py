@@ -66,8 +66,12 @@ class Job:
         if hold:
             (self.state / "hold").touch()
         joins = " mxnet" if self.settings["framework"] == "mxnet" else ""
+        driver = ""
+        if self.settings["framework"] == "ray":
+            shutil.copy(Path(__file__).with_name("ray_driver.py"), self.state)
+            driver = "python /state/ray_driver.py "
         self.settings |= {
-            "run": f"python /state/rank.py {ranks} {crashes}{joins}",
+            "run": f"{driver}python /state/rank.py {ranks} {crashes}{joins}",
             "volumes": {"/state": {"host": str(self.state)}},
         }
         return self
@@ -120,6 +124,15 @@ class Job:
 
     def pods(self):
         return self.cluster.items(f"/api/v1/namespaces/{self.namespace.name}/pods")
+
+    def evict(self, name_start):
+        """Evicts the running pod whose name starts so, as `kubectl drain` would."""
+        running = [pod["metadata"]["name"] for pod in self.pods() if pod["status"]["phase"] == "Running"]
+        (name,) = (name for name in running if name.startswith(name_start))
+        eviction = {"apiVersion": "policy/v1", "kind": "Eviction", "metadata": {"name": name}}
+        path = f"/api/v1/namespaces/{self.namespace.name}/pods/{name}/eviction"
+        status, answer = self.cluster.request("POST", path, eviction)
+        assert status == 201, answer
 
     def wait_until_nothing_is_held(self):
         def all_ended():
