@@ -79,9 +79,13 @@ def _starts_the_same_ranks(old: Launch, new: Launch, ranks: int, may_forward: Ca
 def settings_from_node_line(launch: Launch, role: Role, nodes: int, line_for: LineFor) -> Draft | None:
     """For a launcher that runs on each node. Flags that only repeat what the job tells it anyway are left out."""
     per_node = value_or_zero(role.processes)
-    if not per_node or not node_lines.can_be_written(launch, role, nodes):
+    try:
+        node_lines.check_can_be_written(launch, role, nodes)
+    except node_lines.StaysManual:
         return None
-    if not all(_agrees_with_job(option, launch, nodes, per_node) for option in launch.options.typed.given):
+    if not per_node or not all(
+        _agrees_with_job(option, launch, nodes, per_node) for option in launch.options.typed.given
+    ):
         return None
     settings = node_lines.settings_of_line(launch, per_node)
     line = line_for(settings)

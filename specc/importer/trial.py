@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from specc.documents.load import kind_of
 from specc.findings.errors import Refusal
 from specc.pipeline.build import build_spec
-from specc.pipeline.compiler import Job, compile_spec
+from specc.pipeline.jobs import Job, compile_spec
 from specc.pipeline.placement import clusters_for
 from specc.source.origin import Source
 from specc.source.tree import Map, Node, mapping, scalar, sequence

@@ -6,7 +6,7 @@ from typing import Any
 
 from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
-from ruamel.yaml.scalarstring import DoubleQuotedScalarString, LiteralScalarString
+from ruamel.yaml.scalarstring import DoubleQuotedScalarString, FoldedScalarString, LiteralScalarString
 
 from specc.documents.causes import has_lookalike
 from specc.documents.load import kind_of
@@ -44,6 +44,7 @@ _ONE_ENTRY_A_LINE = (
     *cluster_types(),
 )
 _WIDTH = 100
+_LONG_LINE = re.compile(rf"(?=.* --\w)[!-~][ -~]{{{_WIDTH},}}[!-~]")
 # A colon in a flow list, a date and the like are read differently by different YAML readers.
 _SAFE_WITHOUT_QUOTES = re.compile(r"(?!\d{4}-\d|[\d:_.]+$|=$|<<$|\? )[^\s].*(?<!\s)")
 
@@ -70,7 +71,7 @@ def _ordered(section: Data) -> Data:
 
 def _styled(value: Any, key: str, depth: int) -> Any:
     if isinstance(value, str):
-        return _text(value)
+        return _folded(value) if key == "run" and _LONG_LINE.fullmatch(value) else _text(value)
     if not isinstance(value, dict | list):
         return value
     node: CommentedMap | CommentedSeq
@@ -91,6 +92,13 @@ def _belongs_on_one_line(value: dict[str, Any] | list[Any], key: str, depth: int
         return False
     width = depth * 2 + len(key) + sum(len(str(part)) + 3 for part in parts)
     return width < _WIDTH
+
+
+def _folded(line: str) -> Any:
+    """A long command with each flag on a line of its own, which YAML joins again."""
+    folded = FoldedScalarString(line)
+    folded.fold_pos = [match.start() for match in re.finditer(r"(?<=\S) (?=--\w)", line)]
+    return folded
 
 
 def _text(text: str) -> Any:

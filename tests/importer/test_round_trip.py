@@ -20,6 +20,7 @@ KUBERNETES = [
     ("pytorch", "job"),
     ("mxnet", "job"),
     ("tensorflow", "job"),
+    ("ray", "rayjob"),
 ]
 SCRIPTS = [
     (framework, target) for framework in ("horovod", "pytorch", "mxnet") for target in ("slurm", "sge", "docker")
@@ -89,6 +90,21 @@ def test_a_manifest_comes_back_without_a_patch(work, framework, target, case):
 def test_patches_come_back(work, framework, target):
     spec = round_trip(work, ".yaml", framework=framework, target=target, nodes=2, kubernetes=PATCHES)
     assert spec["kubernetes"] == PATCHES
+
+
+@pytest.mark.parametrize("retries", [0, 2])
+@pytest.mark.parametrize("target", ["pytorchjob", "job", "jobset"])
+def test_preemptible_comes_back(work, target, retries):
+    spec = round_trip(work, ".yaml", framework="pytorch", target=target, nodes=3, preemptible=True, retries=retries)
+    assert (spec["preemptible"], spec.get("retries", 0), has_patch(spec)) == (True, retries, False)
+
+
+@pytest.mark.parametrize("target", ["pytorchjob", "job", "jobset", "slurm"])
+def test_elastic_comes_back(work, target):
+    elastic = {"min_nodes": 2, "restarts": 5}
+    suffix = ".sh" if target == "slurm" else ".yaml"
+    spec = round_trip(work, suffix, framework="pytorch", target=target, nodes=3, elastic=elastic)
+    assert (spec["elastic"], has_patch(spec)) == (elastic, False)
 
 
 @pytest.mark.parametrize("case", ANYWHERE)

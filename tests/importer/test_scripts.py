@@ -174,6 +174,12 @@ def test_a_restart_policy_becomes_retries_or_is_lost(work, flags, retries, statu
     assert (spec.get("retries"), spec.get("docker"), result.status) == (retries, None, status)
 
 
+def test_a_script_with_a_name_of_one_letter_gives_a_spec_that_compiles(work):
+    work.write("a.sh", "docker run --gpus 1 example/train:1 python train.py\n")
+    assert work.specc("import", "a.sh", "-o", "specs").status == 0
+    assert work.specc("compile").status == 0
+
+
 @pytest.mark.parametrize(("directive", "verb"), [("--exclusive", "lost"), ("--time=10", "added")])
 def test_cores_that_specc_adds_are_reported(work, directive, verb):
     *_, account = import_script(work, f"#!/bin/bash\n#SBATCH -N 2 {directive}\nsrun python train.py\n")
@@ -205,25 +211,7 @@ def test_torchrun_under_srun_becomes_a_plain_spec(work):
     result, spec, _ = import_script(work, TWO_NODES)
     assert (spec["framework"], spec["nodes"], spec["run"]) == ("pytorch", 2, "python a.py --lr 0.1")
     assert "launch" not in spec
-    assert "in place of `-l`, `--rdzv_backend`, `--rdzv_endpoint`" in result.stderr
-
-
-@pytest.mark.parametrize(
-    ("old", "new"),
-    [
-        ("$LR\n", "$1\n"),
-        ("$LR\n", "$LR > log\n"),
-        ("-l ", "--cpu-bind=none "),
-        ("-l ", "apptainer exec --nv a.sif "),
-        ("srun -l", "A=1 srun"),
-        ("--nnodes", "--max_restarts $1 --nnodes"),
-        ("$SLURM_NNODES", "1:2"),
-    ],
-)
-def test_a_torchrun_line_that_does_more_stays_as_it_is(work, old, new):
-    spec = yaml.safe_load(work.specc("import", "-", stdin=TWO_NODES.replace(old, new)).stdout)
-    assert spec["launch"] == "manual"
-    assert TWO_NODES.replace(old, new).splitlines()[-1] in spec["run"]
+    assert "without `-l`, `--rdzv_backend` and `--rdzv_endpoint`" in result.stderr
 
 
 def test_further_flags_of_torchrun_become_launch_args(work):

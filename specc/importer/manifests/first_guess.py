@@ -11,14 +11,14 @@ from specc.importer.manifests.guess_pods import pod_settings
 from specc.importer.manifests.original import SPEC_ROLES, Original, section_of
 from specc.importer.patches import beyond, common, merged
 from specc.importer.trial import Trial
-from specc.model.platform import Duty
+from specc.model.platform import KUEUE_QUEUE, Duty
 from specc.model.totals import training_nodes
 from specc.model.workload import Role
 from specc.source.tree import Map, as_data, mapping
 from specc.spec.project import Cluster
 from specc.targets.importing.outcome import Data, Difference
 from specc.targets.importing.values import present, timeout_of
-from specc.targets.kubernetes.write_jobs import KUEUE_PRIORITY, KUEUE_QUEUE
+from specc.targets.kubernetes.write_jobs import KUEUE_PRIORITY
 
 
 class Guess(NamedTuple):
@@ -32,6 +32,9 @@ def guess(original: Original, trial: Trial) -> Guess:
     settings = present(**settings)
     _add_pods(settings, original, trial.cluster)
     settings = merged(settings, original.kind.settings(original.job))
+    if not original.kind.pods_hold_run:
+        _keep_limits_off_helpers(settings, original)
+        return Guess(settings, (), [])
     idle, differences = add_waiting_commands(settings, original)
     if converted := settings_from_launcher(settings, original, trial):
         rewritten = {*idle, *original.running}

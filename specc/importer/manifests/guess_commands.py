@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from specc.findings.errors import Refusal
 from specc.importer import launchers, node_lines
+from specc.importer.elastic_lines import settings_of_elastic_line
 from specc.importer.manifests.guess_pods import has_live_command, is_live
 from specc.importer.manifests.original import SPEC_ROLES, Original, section_of
 from specc.importer.patches import merged
@@ -91,6 +92,8 @@ def settings_from_launcher(settings: Data, original: Original, trial: Trial) -> 
     head, trainers = _container_with_shared_command(original), list(original.trainers.values())
     if head is None or not trainers or len(trainers) != len(original.job.trainers):
         return None
+    if elastic := _elastic_settings(settings, head, original, trial):
+        return Draft(elastic, [])
     launch = launchers.launch_of(without_shell(head.argv)) or _line_in_shell(trainers[0])
     if launch is None or _needs_the_kubelet(launch, head, original):
         return None
@@ -108,6 +111,17 @@ def settings_from_launcher(settings: Data, original: Original, trial: Trial) -> 
     if converted and launch.words != head.argv and "launch" not in converted.settings:
         converted.differences.append(Difference(CHANGED, f"the launcher starts without `{head.argv[0]} -c`"))
     return converted
+
+
+def _elastic_settings(settings: Data, head: Container, original: Original, trial: Trial) -> Data | None:
+    guess = settings_of_elastic_line(original.job)
+    if guess is None:
+        return None
+    try:
+        compiled = trial.compile(merged(settings, guess)).workload.roles[0]
+    except Refusal:
+        return None
+    return guess if compiled.pod.main.argv == head.argv else None
 
 
 def _line_in_shell(role: Role) -> Launch | None:

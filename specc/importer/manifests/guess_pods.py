@@ -132,7 +132,8 @@ def _volumes(pod: Pod) -> Data:
         if "pvc" in source or times_mounted == 1:
             volumes[str(mount.path)] = source
     # The volume that specc adds would hide the node's, which the pod has through `hostIPC` or all of `/dev`.
-    if pod.shared_memory and all(mount.path.rstrip("/") != SHARED_MEMORY for mount in mounts):
+    paths = [mount.path.rstrip("/") for mount in mounts]
+    if (pod.spec.flag("hostIPC") or "/dev" in paths) and SHARED_MEMORY not in paths:
         volumes[SHARED_MEMORY] = {"host": SHARED_MEMORY}
     return volumes
 

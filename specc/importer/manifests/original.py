@@ -84,7 +84,7 @@ def prepared(written: Workload) -> Original:
             differences += kind.prepare(document) if kind.prepare else []
         documents.append(finished(verbatim(document), document.at))
     job = target.read(documents[0], documents)
-    if job is None:
+    if job is None or not job.roles:
         raise CannotImport("without its unknown fields it is no training job")
     for role in job.roles:
         if not role.pod.containers:

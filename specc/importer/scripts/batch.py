@@ -1,15 +1,18 @@
 """A scheduler's script to a spec. What no key can say stays a raw directive, or stays in `run`."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from specc.findings.errors import Refusal
 from specc.frameworks import FRAMEWORKS
 from specc.importer import launchers
+from specc.importer.elastic_lines import settings_of_elastic_line
 from specc.importer.guesses import framework_of, name_of, renaming
+from specc.importer.node_lines import StaysManual
 from specc.importer.patches import merged
-from specc.importer.scripts.evaluated_lines import settings_from_evaluated_line
-from specc.importer.scripts.statements import Body, body_of, commands_of, without_header
+from specc.importer.scripts.plain.draft import has_launcher_line, plain_draft
+from specc.importer.scripts.plain.references import names_in
+from specc.importer.scripts.statements import Body, as_block, body_of, commands_of, without_header
 from specc.importer.trial import Trial
 from specc.importer.words import literal_words
 from specc.launchers.mpirun import has_open_mpi_flags
@@ -17,9 +20,9 @@ from specc.model.counts import product
 from specc.model.launch import Launch
 from specc.model.quantity import MEBIBYTE
 from specc.model.workload import Workload
-from specc.pipeline.compiler import Job
+from specc.pipeline.jobs import Job
 from specc.targets.importing.hints import Request, SchedulerHints
-from specc.targets.importing.outcome import ADDED, CHANGED, LOST, CannotImport, Data, Difference, Draft
+from specc.targets.importing.outcome import ADDED, CHANGED, KEPT, LOST, CannotImport, Data, Difference, Draft
 from specc.targets.importing.values import has_option, present, spelling_of, value_or_zero
 
 _ALL_SLOTS = re.compile(r"(\s--?np?[ =])\"?\$\{?(?:NSLOTS|SLURM_NTASKS|SLURM_NPROCS)\b\}?\"?")
@@ -33,13 +36,15 @@ def draft_of_batch(job: Workload, trial: Trial, file_stem: str, scheduler: Sched
         if directive.options.rest:
             raise CannotImport(f"specc cannot read all of `{directive.line}`: if it has a placeholder, fill that in")
     request = scheduler.request(job, job.script, trial.cluster)
-    body = body_of(re.sub(scheduler.preamble, "", commands_of(job.script)))
+    text = re.sub(scheduler.preamble, "", commands_of(job.script))
+    body = body_of(text)
     name = name_of(job.name or file_stem)
-    base = {"version": 1, "name": name, "target": job.target, **trial.placement, **request.settings, **body.settings}
+    base = {"version": 1, "name": name, "target": job.target, **trial.placement, **request.settings}
 
     def finished(draft: Draft) -> tuple[Draft, Job]:
         """Adds the directives that the plain keys do not give, and compares the result with the original."""
         settings = merged(base, draft.settings)
+        settings = merged(settings, present(env=_still_read(request.variables, settings)))
         bare = trial.compile(settings).workload.script
         written = scheduler.options(bare.options) if bare else []
         if raw := [spelling_of(option) for option in request.others if not has_option(written, option)]:
@@ -52,7 +57,23 @@ def draft_of_batch(job: Workload, trial: Trial, file_stem: str, scheduler: Sched
         differences += _compare_directives(job, compiled.workload, scheduler.size_flags)
         return Draft(settings, differences), compiled
 
-    return trial.best_of(_ways_to_run(job, base, request, body, trial), finished, without_header(job.script.text))
+    drafts, reasons = [], []
+    if has_launcher_line(job):
+        try:
+            drafts.append(plain_draft(job, text, request.tasks, base, trial))
+        except StaysManual as reason:
+            reasons.append(Difference(KEPT, f"`launch: manual`, since {reason}"))
+    for draft in _ways_to_run(job, merged(base, body.settings), request, body, trial):
+        drafts.append(Draft(merged(body.settings, draft.settings), draft.differences + reasons))
+    if elastic := settings_of_elastic_line(job):
+        # This one wins only where it gives the very same script.
+        drafts.append(Draft(merged(body.settings, elastic), [Difference(LOST, "the commands around `torchrun`")]))
+    return trial.best_of(drafts, finished, without_header(job.script.text))
+
+
+def _still_read(variables: Mapping[str, int | str], settings: Data) -> Data:
+    names = names_in(f"{settings.get('setup')} {settings['run']}")
+    return {name: value for name, value in variables.items() if name in names}
 
 
 def _ways_to_run(job: Workload, base: Data, request: Request, body: Body, trial: Trial) -> Iterator[Draft]:
@@ -64,16 +85,14 @@ def _ways_to_run(job: Workload, base: Data, request: Request, body: Body, trial:
     processes = worker.processes.value if worker.processes and framework == "pytorch" else request.tasks
     manual = {"framework": framework, "launch": "manual", "processes_per_node": processes or 1}
     if body.run:
-        setup = present(setup=_as_block(body.setup))
+        setup = present(setup=as_block(body.setup))
         notes = []
         if body.loses_errexit:
             notes.append(Difference(CHANGED, "inside `setup`, only a failure of the last command ends the job"))
-        if converted := _settings_from_launcher(job, {**base, "framework": framework, **setup}, body, trial):
+        if converted := _settings_from_mpirun(job, {**base, "framework": framework, **setup}, body, trial):
             yield Draft({"framework": framework} | setup | converted.settings, notes + converted.differences)
-        if converted := settings_from_evaluated_line(job, body, {**base, **setup}, trial):
-            yield Draft(setup | converted.settings, notes + converted.differences)
-        yield Draft(manual | setup | {"run": _as_block(body.run)}, notes)
-    whole = {"run": _as_block(body.text)}
+        yield Draft(manual | setup | {"run": as_block(body.run)}, notes)
+    whole = {"run": as_block(body.text)}
     yield Draft(manual | whole, [])
     yield Draft(manual | whole | {"framework": mpi_framework, "processes_per_node": request.tasks}, [])
 
@@ -85,24 +104,17 @@ def _needs_mpi_layout(job: Workload, request: Request) -> bool:
     return request.tasks > 1 or len(job.roles) > 1 or (has_several_nodes and not reaches_them)
 
 
-def _as_block(text: str) -> str:
-    return f"{text}\n" if "\n" in text else text
-
-
-def _settings_from_launcher(job: Workload, base: Data, body: Body, trial: Trial) -> Draft | None:
-    """The settings with which specc writes the launcher line itself. None if its line would not do the same."""
+def _settings_from_mpirun(job: Workload, base: Data, body: Body, trial: Trial) -> Draft | None:
+    """The settings with which specc writes the `mpirun` line itself. None if its line would not do the same."""
     assert job.script is not None
     worker = job.roles[0]
     nodes, slots = value_or_zero(worker.replicas), value_or_zero(job.script.slots)
     launch = _literal_launch(_ALL_SLOTS.sub(rf"\g<1>{slots}", body.run))
-    if launch is None or not nodes or not slots:
+    if launch is None or not launch.spans_nodes or not nodes or not slots:
         return None
     ranks = _ranks_of(launch, nodes, slots)
     if ranks is None:
         return None
-    if not launch.spans_nodes:
-        line_for = _line_writer(launch, base, trial)
-        return launchers.settings_from_node_line(launch, worker, nodes, line_for) if nodes == 1 else None
     if not _is_even_open_mpi_line(launch, body, is_full=nodes == 1 or ranks == slots):
         return None
     size = {"processes_per_node": ranks // nodes}
@@ -148,6 +160,8 @@ def _line_writer(original: Launch, base: Data, trial: Trial) -> launchers.LineFo
 
 
 def _compare_sizes(original: Workload, compiled: Workload) -> Iterator[Difference]:
+    if original.elastic and not compiled.elastic:
+        yield Difference(LOST, "the range of nodes, of which the spec asks for the most: set `elastic`")
     new_sizes = _sizes(compiled)
     for what, old in _sizes(original).items():
         new = new_sizes[what] or 0

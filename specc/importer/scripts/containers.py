@@ -16,7 +16,7 @@ from specc.launchers.mpirun import has_open_mpi_flags
 from specc.model.launch import Launch
 from specc.model.options import Option
 from specc.model.workload import JobScript, Role, Workload
-from specc.pipeline.compiler import Job
+from specc.pipeline.jobs import Job
 from specc.spec.durations import duration
 from specc.targets.importing.hints import ContainerHints
 from specc.targets.importing.outcome import ADDED, CHANGED, LOST, CannotImport, Data, Difference, Draft
@@ -36,6 +36,8 @@ def draft_of_container(job: Workload, trial: Trial, file_stem: str, hints: Conta
     if main.image is None or not main.image.known:
         raise CannotImport(f"its image `{main.image}` is known only when the script runs")
     name = name_of(job.name if job.name and job.name.known else file_stem)
+    if len(name) == 1:
+        name = f"job-{name}"  # Docker takes no shorter name
     base = {"version": 1, "name": name, "target": job.target, **trial.placement, "image": main.image}
     differences = renaming(job, name)
     base = merged(base, _host_settings(script, hints, differences))

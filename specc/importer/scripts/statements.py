@@ -17,6 +17,8 @@ _PREPARES = re.compile(
     r"(module|ml|source|\.|conda|mamba|micromamba|spack|eval|export|unset|cd|set|ulimit|umask|mkdir|echo)\s|\w+="
 )
 _ONLY_OPTIONS = re.compile(r"set( +[-+][a-z]+| +(pipefail|errexit|nounset))+")
+_REST_OF_LINE = re.compile(r"(?:[ \t]*;)?(?P<comment>[ \t]*#.*)?[ \t]*\n?")
+_PLAIN_ASSIGNMENT = re.compile(r"""(export +)?\w+=(?!.*(PWD|`|\$\([^(]))("[^"]*"|[^\s";&|])*""")
 _SECRET = re.compile(r': "\$\{(\w+):\?export it before [^:]+: it is the key (\S+) of (\S+)\}"')
 
 
@@ -24,6 +26,8 @@ class Statement(NamedTuple):
     text: str
     start: int
     is_simple: bool  # one command, with no redirection, and not in the background
+    above: str = ""  # the comments and blank lines before it
+    beside: str = ""  # the comment after it on its line
 
 
 class Body(NamedTuple):
@@ -46,7 +50,18 @@ def without_header(text: str) -> str:
 
 
 def statements_of(text: str) -> list[Statement]:
-    return [Statement(text[each.start : each.end], each.start, each.is_simple) for each in outline(text)]
+    statements, position = [], 0
+    for start, end, is_simple in outline(text):
+        above = text[position:start].rpartition("\n")
+        rest = _REST_OF_LINE.match(text, end)
+        assert rest is not None
+        statements.append(Statement(text[start:end], start, is_simple, above[0] + above[1], rest["comment"] or ""))
+        position = rest.end()
+    return statements
+
+
+def as_block(text: str) -> str:
+    return f"{text}\n" if "\n" in text else text
 
 
 def sets_options(statement: Statement) -> bool:
@@ -116,6 +131,34 @@ def _leading_settings(text: str) -> tuple[Data, str]:
             break
     rest = re.sub(r"\A[ \t;]*(#.*)?\n*", "", text[end:]) if end else text
     return present(workdir=workdir, env=env), rest
+
+
+def settings_of_setup(setup: str) -> tuple[Data, str]:
+    """Moves literal `export` lines and one `cd` into `env` and `workdir`, as long as no program has run before them."""
+    settings: Data = {}
+    env: Data = {}
+    kept: list[Statement] = []
+    statements = statements_of(setup)
+    while statements:
+        statement = statements[0]
+        variables, folder = secret_in(statement) or _exported_by(statement), _folder_entered_by(statement)
+        if variables and not any(name in each.text for each in kept for name in variables):
+            env |= variables
+        elif folder and not settings:
+            settings["workdir"] = folder
+        elif sets_options(statement) or _PLAIN_ASSIGNMENT.fullmatch(statement.text):
+            kept.append(statement)
+        else:
+            break
+        del statements[0]
+    return settings | present(env=env), _text_of([*kept, *statements])
+
+
+def _text_of(statements: list[Statement]) -> str:
+    """Before one command, shell options alone change nothing."""
+    if all(map(sets_options, statements)):
+        return ""
+    return "\n".join(each.above + each.text + each.beside for each in statements).strip("\n")
 
 
 def _exported_by(statement: Statement) -> Data:
