@@ -2,13 +2,13 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: compile test cases environments lint docs bench foresight fuzz clean
+.PHONY: compile test cases environments lint docs bench foresight imports fuzz clean
 
 compile: $(VENV)/.installed
 	$(BIN)/specc compile --base none
 
 test: $(VENV)/.installed
-	$(BIN)/pytest $(PYTEST_ARGS)
+	$(BIN)/pytest $(or $(PYTEST_ARGS),--numprocesses 2 --dist loadfile)
 
 cases: $(VENV)/.installed
 	SPECC_TEST_REFRESH=1 $(BIN)/pytest --quiet tests/test_cases.py $(PYTEST_ARGS)
@@ -32,6 +32,9 @@ bench: $(VENV)/.installed
 
 foresight: $(VENV)/.installed
 	$(BIN)/python benchmarks/foresight.py $(REPOSITORIES)
+
+imports: $(VENV)/.installed
+	$(BIN)/python benchmarks/imports.py $(REPOSITORIES)
 
 fuzz: $(VENV)/.installed
 	$(BIN)/pip install --quiet atheris

@@ -50,7 +50,7 @@ def write_chart(manifest, folder, count):
     """One compiled job as a template, with a name, a seed and a size from the values."""
     body = manifest.read_text().partition("apiVersion:")[2]
     body = body.replace("job-00000", "{{ .name }}").replace("replicas: 2", "replicas: {{ .nodes }}")
-    body = body.replace('- "0"', "- {{ .seed | quote }}")
+    body = body.replace('- "0"', "- {{ .seed | quote }}").replace('--seed, "0"', "--seed, {{ .seed | quote }}")
     (folder / "templates").mkdir(parents=True)
     (folder / "Chart.yaml").write_text("apiVersion: v2\nname: jobs\nversion: 1.0.0\n")
     (folder / "templates" / "jobs.yaml").write_text(

@@ -1,64 +1,116 @@
-"""`make bench`: specc and its peers side by side, in CPU time and peak memory of the whole process."""
+"""`make bench`: specc and its peers side by side. docs/performance.md describes the method."""
 
 import os
 import shutil
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
-from typing import NamedTuple
 
 import growth
 import inputs
+import real_files
+from measuring import RUNS, SPECC, Side, in_turns, once
 
-RUNS = int(os.environ.get("SPECC_BENCH_RUNS", "7"))
-SPECC = [str(Path(sys.executable).with_name("specc"))]
+VALIDATE, COMPILE = [*SPECC, "validate"], [*SPECC, "compile"]
 PEERS = {
     "check-jsonschema": "PyPI's check-jsonschema",
-    "kustomize": "conda-forge's kustomize",
     "helm": "conda-forge's kubernetes-helm",
+    "kubeconform": "the Go module github.com/yannh/kubeconform",
+    "kustomize": "conda-forge's kustomize",
 }
-# Linux starts a child's peak memory at its parent's, so a bare interpreter starts the command.
-MEASURE = """
-import os, sys
-quiet = [(os.POSIX_SPAWN_OPEN, fd, os.devnull, os.O_WRONLY, 0) for fd in (1, 2)]
-_, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ, file_actions=quiet), 0)
-print(status, usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
-"""
+# A run of a tenth of a second is easily disturbed, and costs little to repeat.
+SHORT_RUNS = 5 * RUNS
 
 
-class Cost(NamedTuple):
-    seconds: float
-    megabytes: float
-
-    def __str__(self):
-        return f"{self.seconds:.2f} s, {self.megabytes:.0f} MB"
-
-
-def once(command, folder, expected=0):
-    # Every compile starts from nothing.
-    shutil.rmtree(folder / "generated", ignore_errors=True)
-    answer = subprocess.check_output([sys.executable, "-S", "-c", MEASURE, *map(str, command)], cwd=folder, text=True)
-    status, seconds, kibibytes = answer.split()
-    if os.waitstatus_to_exitcode(int(status)) != expected:
-        sys.exit(f"{' '.join(map(str, command[:3]))} failed in {folder}")
-    return Cost(float(seconds), int(kibibytes) * 1024 / 1e6)
-
-
-def compare(work, ours, peer_name, theirs):
-    """Each side is a command and its folder. They take turns; noise only adds, so the best run of each counts."""
-    if not shutil.which(theirs[0][0]):
-        print(f"| {work} | | {peer_name}: skipped, install {PEERS[theirs[0][0]]} | | |")
+def compare(work, ours, peer_name, theirs, goal="", runs=RUNS):
+    program = theirs.command[0]
+    if program in PEERS and not shutil.which(program):
+        print(f"| {work} | | {peer_name}: skipped, install {PEERS[program]} | | | {goal} |")
         return
-    runs = [(once(*ours), once(*theirs)) for _ in range(RUNS)]
-    mine, other = (min(side) for side in zip(*runs, strict=True))
-    ratios = f"{other.seconds / mine.seconds:.2f} | {other.megabytes / mine.megabytes:.2f}"
-    print(f"| {work} | {mine} | {peer_name}: {other} | {ratios} |", flush=True)
+    mine, other = in_turns(ours, theirs, runs=runs)
+    ratios = f"{_ratio(mine.wall, other.wall)} | {_ratio(mine.cpu, other.cpu)}"
+    print(f"| {work} | {mine} | {peer_name}: {other} | {ratios} | {goal} |", flush=True)
 
 
-def compiled(project, destination):
-    subprocess.run([*SPECC, "compile"], cwd=project, check=True, capture_output=True)
+def _ratio(mine, other):
+    if mine < other:
+        return f"{other / mine:.2f} times faster"
+    return f"{mine / other:.2f} times as long"
+
+
+class Projects:
+    """The specs that most rows work on, and what they compile to."""
+
+    def __init__(self, scratch):
+        self.scratch = scratch
+        self.one = inputs.write_specs(scratch / "one", 1)
+        self.thousand = inputs.write_specs(scratch / "thousand", 1000)
+        self.mxnet = inputs.write_specs(scratch / "mxnet", 1000, ["mxnet"])
+        self.jobs = _compiled(self.thousand, scratch / "jobs")
+        self.mxjobs = _compiled(self.mxnet, scratch / "mxjobs")
+
+
+def _compiled(project, destination):
+    subprocess.run(COMPILE, cwd=project, check=True, capture_output=True)
     return Path(shutil.move(project / "generated" / "kubernetes", destination))
+
+
+def against_templating(projects):
+    def helm(manifests, count):
+        folder = projects.scratch / f"chart-{manifests.name}-{count}"
+        return Side(["helm", "template", "."], inputs.write_chart(manifests / "job-00000.yaml", folder, count))
+
+    name, goal = "`helm template`", "2 times as long"
+    one, thousand = helm(projects.jobs, 1), Side(COMPILE, projects.thousand)
+    compare("`validate` one spec", Side(VALIDATE, projects.one), name, one, goal, SHORT_RUNS)
+    compare("`compile` one spec", Side(COMPILE, projects.one), name, one, goal, SHORT_RUNS)
+    goal += ", in wall time"
+    compare("`compile` 1,000 specs", thousand, name, helm(projects.jobs, 1000), goal)
+    compare("`compile` 1,000 three-role MXJobs", Side(COMPILE, projects.mxnet), name, helm(projects.mxjobs, 1000), goal)
+    kustomize = Side(["kustomize", "build"], inputs.write_kustomization(projects.jobs, projects.scratch / "kustomize"))
+    compare("`compile` 1,000 specs", thousand, "`kustomize build`", kustomize, "2.5 times faster, in CPU time")
+
+
+def against_schema_checks(projects, crds):
+    scratch, files = projects.scratch, sorted(projects.mxjobs.iterdir())
+    schema = inputs.write_crd_schema(crds / "mxjobs.v1.yaml", scratch / "mxjob.json")
+    checker = ["check-jsonschema", "--no-cache", "--schemafile", schema]
+    one = Side([*checker, files[0]], scratch)
+    compare("`validate` one spec", Side(VALIDATE, projects.one), "check-jsonschema", one, "5 times faster", SHORT_RUNS)
+    work, ours = "`validate` 1,000 MXJob manifests", Side([*VALIDATE, *files], scratch)
+    compare(work, ours, "check-jsonschema", Side([*checker, *files], scratch))
+    # With a file as its only schema location, kubeconform uses no network.
+    compare(work, ours, "kubeconform", Side(["kubeconform", "-schema-location", schema, *files], scratch))
+
+
+def against_ten_times_the_specs(projects):
+    many = Side(COMPILE, inputs.write_specs(projects.scratch / "many", 10_000))
+    goal = "11 times as long, and 150 MB"
+    compare("`compile` 10,000 specs", many, "specc on 1,000", Side(COMPILE, projects.thousand), goal)
+
+
+def against_another_version(projects, checkout):
+    def row(work, command, folder, runs=RUNS):
+        # Another version may find fault with the manifests that this one writes.
+        other = Side(["env", f"PYTHONPATH={checkout}", *command], folder, statuses=(0, 1))
+        compare(work, Side(["env", *command], folder), f"specc in {checkout.name}/", other, runs=runs)
+
+    row("`validate` one spec", VALIDATE, projects.one, SHORT_RUNS)
+    row("`compile` one spec", COMPILE, projects.one, SHORT_RUNS)
+    row("`compile` 1,000 specs", COMPILE, projects.thousand)
+    row("`validate` 1,000 MXJob manifests", [*VALIDATE, *sorted(projects.mxjobs.iterdir())], projects.scratch)
+
+
+def tenfold(scratch):
+    print("\n| Work | Size | Cost | At ten times the size | Wall time | CPU time |\n|---|---|---|---|---|---|")
+    for work, case, size, status in growth.CASES:
+        costs = []
+        for count in (size, 10 * size):
+            project = scratch / f"{case.__name__}-{count}"
+            costs.append(once(Side([*SPECC, *case(project, count)], project, (status,))))
+        small, large = costs
+        ratios = f"{_ratio(large.wall, small.wall)} | {_ratio(large.cpu, small.cpu)}"
+        print(f"| {work} | {size:,} | {small} | {large} | {ratios} |", flush=True)
 
 
 def refusals(scratch):
@@ -68,49 +120,28 @@ def refusals(scratch):
         specs.mkdir(parents=True)
         for name, text in files.items():
             (specs / name).write_text(text)
-        print(f"| {limit} | {once([*SPECC, 'validate', 'specs/a.yaml'], specs.parent, expected=1)} |")
-
-
-def tenfold(scratch):
-    print("\n| Work | Size | Cost | At ten times the size | Ratio of CPU time |\n|---|---|---|---|---|")
-    for work, case, size, status in growth.CASES:
-        costs = []
-        for count in (size, 10 * size):
-            project = scratch / f"{case.__name__}-{count}"
-            costs.append(once([*SPECC, *case(project, count)], project, status))
-        print(
-            f"| {work} | {size:,} | {costs[0]} | {costs[1]} | {costs[1].seconds / costs[0].seconds:.1f} |", flush=True
-        )
+        print(f"| {limit} | {once(Side([*VALIDATE, 'specs/a.yaml'], specs.parent, statuses=(1,)))} |")
 
 
 def main(scratch):
-    one, thousand, many = (inputs.write_specs(scratch / f"specs-{count}", count) for count in (1, 1000, 10_000))
-    results = compiled(thousand, scratch / "results")
-    validate, compile_ = [*SPECC, "validate"], [*SPECC, "compile"]
-    print("| Work | specc | Peer | Peer's CPU time ÷ specc's | Peer's memory ÷ specc's |\n|---|---|---|---|---|")
+    projects = Projects(scratch)
+    print("| Work | specc | Peer | Wall time | CPU time | Goal |\n|---|---|---|---|---|---|")
+    against_templating(projects)
     if crds := os.environ.get("SPECC_TEST_CRDS"):
-        mxjobs = sorted(compiled(inputs.write_specs(scratch / "mxnet", 1000, ["mxnet"]), scratch / "mxjobs").iterdir())
-        schema = inputs.write_crd_schema(Path(crds) / "mxjobs.v1.yaml", scratch / "mxjob.json")
-        peer = ["check-jsonschema", "--no-cache", "--schemafile", schema]
-        compare("`validate` one spec", (validate, one), "check-jsonschema, one MXJob", ([*peer, mxjobs[0]], scratch))
-        compare(
-            "`validate` 1,000 MXJobs", ([*validate, *mxjobs], scratch), "check-jsonschema", ([*peer, *mxjobs], scratch)
-        )
+        against_schema_checks(projects, Path(crds).resolve())
     else:
-        print(
-            "| `validate` | | check-jsonschema: skipped, set SPECC_TEST_CRDS to the folder of the upstream CRDs | | |"
-        )
-    kustomization = inputs.write_kustomization(results, scratch / "kustomize")
-    compare("`compile` 1,000 specs", (compile_, thousand), "`kustomize build`", (["kustomize", "build"], kustomization))
-    compare("`compile` 1,000 specs", (compile_, thousand), "specc, 10,000 specs", (compile_, many))
-    for count, project in ((1, one), (1000, thousand)):
-        chart = inputs.write_chart(results / "job-00000.yaml", scratch / f"chart-{count}", count)
-        work = "`compile` 1 spec" if count == 1 else f"`compile` {count:,} specs"
-        compare(work, (compile_, project), "`helm template`", (["helm", "template", "."], chart))
+        print("| `validate` | | Schema checks: skipped, set SPECC_TEST_CRDS to the folder of the upstream CRDs | | | |")
+    against_ten_times_the_specs(projects)
+    if checkout := os.environ.get("SPECC_BENCH_AGAINST"):
+        against_another_version(projects, Path(checkout).resolve())
+    if repositories := os.environ.get("REPOSITORIES"):
+        real_files.report(Path(repositories).resolve())
+    else:
+        print("\nReal files: skipped, set REPOSITORIES to a folder with a repository in each subfolder.")
+    tenfold(scratch)
+    refusals(scratch)
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory(prefix="specc-bench-") as folder:
         main(Path(folder))
-        tenfold(Path(folder))
-        refusals(Path(folder))

@@ -42,3 +42,19 @@ def test_a_spec_loads_only_its_own_target(work):
     loaded = done.stdout.split()
     assert [name for name in loaded if ".kinds." in name] == ["specc.targets.kubernetes.kinds.job"]
     assert [name for name in loaded if re.match(r"specc\.targets\.(slurm|sge|docker|scripts\.rules)", name)] == []
+
+
+@pytest.mark.parametrize("arguments", [["validate"], ["validate", "specs/demo.yaml"], ["compile"]])
+def test_a_hook_loads_nothing_that_a_plain_spec_does_not_need(work, arguments):
+    """Nearly all of a hook's time goes to loading modules."""
+    work.spec(nodes=2, resources={"gpu": 2}, env={"NCCL_DEBUG": "INFO"})
+    program = f"import sys; from specc.cli.main import main; assert main({arguments}) == 0; print(*sys.modules)"
+    done = subprocess.run([sys.executable, "-c", program], cwd=work.root, capture_output=True, text=True, check=True)
+    unneeded = (
+        r"(click|dataclasses|difflib|inspect|pickle|shutil|subprocess|tempfile)$"
+        r"|specc\.(fixing|importer|live|policy|smoke|pipeline\.worker|programs\.entry|shell\.(parsing|running))"
+        r"|specc\.gitops\.(administrator|argocd|differences|flux|folder|hand_written)"
+    )
+    if arguments[0] == "validate":
+        unneeded += r"|specc\.gitops"
+    assert [name for name in done.stdout.split() if re.match(unneeded, name)] == []

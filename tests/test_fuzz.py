@@ -2,10 +2,11 @@
 
 import copy
 import json
+import re
 
 import pytest
 import yaml
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from specc.spec.schema.explain import reference_validator
@@ -35,6 +36,7 @@ CLUSTER |= {
     "trainer": {"release": "2.3"},
 }
 PROJECT = {"version": 1, "clusters": {"prod": CLUSTER}, "rules": {"unpinned-image": "off"}}
+FLAGS_VALUE = re.compile(r"(\s--?[a-zA-Z][-\w]*[= ])[\w$][-\w:,=$/]*(?=\s)")
 ODD = [
     None,
     True,
@@ -128,11 +130,15 @@ def test_damaged_project_files(work, project):
     assert_located(work)
 
 
+def framework_for(target):
+    return next(name for name in ("mxnet", "pytorch", "tensorflow", "chainer", "ray") if target in targets_for(name))
+
+
 @pytest.mark.parametrize("target", [name for name, entry in REGISTRY.items() if entry.kind])
+@settings(max_examples=settings().max_examples // 2)  # there are many kinds, and each example compiles a job
 @given(data=st.data())
 def test_damaged_manifests(work, target, data):
-    framework = next(name for name in ("mxnet", "pytorch", "tensorflow", "chainer") if target in targets_for(name))
-    work.spec(framework=framework, target=target, nodes=2, **EVERYTHING)
+    work.spec(framework=framework_for(target), target=target, nodes=2, **EVERYTHING)
     first, *others = work.compiled()
     first = data.draw(damaged(first))
     work.write("job.yaml", yaml.safe_dump_all([first, *others]).encode())
@@ -140,6 +146,31 @@ def test_damaged_manifests(work, target, data):
     assert work.specc("show", "job.yaml").status in (0, 1)
     if "1e400" not in (text := json.dumps(first)) and str(10**30) not in text:
         assert fast_validator(target).is_valid(first) == reference_validator(target).is_valid(first)
+
+
+def with_one_key_misspelt(node):
+    """Each copy of the document in which one key above the containers, or `containers` itself, has a further letter."""
+    if isinstance(node, list):
+        for position, item in enumerate(node):
+            for changed in with_one_key_misspelt(item):
+                yield [*node[:position], changed, *node[position + 1 :]]
+    elif isinstance(node, dict):
+        for key, value in node.items():
+            if key == "metadata" or not isinstance(value, dict | list):
+                continue
+            yield {(f"{each}x" if each == key else each): item for each, item in node.items()}
+            if key != "containers":
+                for changed in with_one_key_misspelt(value):
+                    yield node | {key: changed}
+
+
+@pytest.mark.parametrize("target", [name for name, entry in REGISTRY.items() if entry.kind])
+def test_importing_a_manifest_that_loses_a_part_with_its_unknown_field(work, target):
+    work.spec(framework=framework_for(target), target=target, nodes=2)
+    first, *others = work.compiled()
+    for document in with_one_key_misspelt(first):
+        work.write("job.yaml", yaml.safe_dump_all([document, *others]).encode())
+        assert work.specc("import", "job.yaml").status in (0, 1)
 
 
 @pytest.mark.parametrize("target", [name for name, entry in READ_ONLY.items() if entry.kind])
@@ -174,6 +205,14 @@ FOUND = {
     "a null field in the wrong place": "apiVersion: kubeflow.org/v1\nkind: TFJob\nspec:\n  backoffLimit:\n  x: 1\n",
     "a digit that is no number": SLURM.format("--cpus-per-task=²"),
     "smart quotes in a word": "#!/bin/bash\ndocker run --gpus 1 example/train:1 python \u201cfast\u201d\n",
+    "a head with nothing but an unknown field": """
+        apiVersion: ray.io/v1
+        kind: RayJob
+        metadata: {name: a}
+        spec:
+          entrypoint: python train.py
+          rayClusterSpec: {headGroupSpec: {rayStartParams: {}, template: {wpec: {containers: []}}}}
+    """,
     "thousands of GPUs": SLURM.format("--gres=gpu:40000"),
 }
 
@@ -183,3 +222,12 @@ FOUND = {
 def test_what_fuzzing_found(work, name, command):
     path = work.write("job.sh" if FOUND[name].startswith("#!") else "job.yaml", FOUND[name])
     assert work.specc(command, path).status in (0, 1)
+
+
+@pytest.mark.parametrize("separator", [":", "=", ",", "-"])
+def test_a_separator_inside_an_unknown_value_is_none(work, separator):
+    """Every flag of every case gets such a value. Its text has the separator, and splitting it must not find that."""
+    for position, path in enumerate(sorted(CASES.glob("[mr]*/**/*.*"))):
+        if path.suffix != ".out" and path.is_file() and FLAGS_VALUE.search(text := path.read_text(errors="replace")):
+            work.write(f"{position}/{path.name}", FLAGS_VALUE.sub(rf"\1`cat${{IFS}}a{separator}b`", text))
+    assert json.loads(work.specc("validate", "--format", "json", ".").stdout)["summary"]["jobs"] > 200

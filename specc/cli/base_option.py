@@ -5,5 +5,5 @@ import click
 base_option = click.option(
     "--base",
     metavar="REF",
-    help="The commit whose generated/ counts as pushed, or `none`. Default: the remote's `argocd.branch`.",
+    help="The commit whose generated/ counts as pushed, or `none`. Default: the branch that Argo CD or Flux follows.",
 )

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from specc.cli.locking import project_lock
 from specc.cli.output import print_findings, say
 from specc.documents.files import read_source, read_standard_input, shown
 from specc.findings.errors import Refusal
@@ -34,7 +35,10 @@ def command(files: tuple[str, ...], output: str | None, cluster: str | None) -> 
     """
     existing(file for file in files if file != "-")
     folder = absolute(output) if output else None
-    project = load_project(root_for(folder))
+    root = root_for(folder)
+    if folder:
+        click.get_current_context().with_resource(project_lock(root))
+    project = load_project(root)
     importer = Importer(project, cluster_named(project, cluster) if cluster else None)
     failed, printed = False, 0
     for file in dict.fromkeys(files):

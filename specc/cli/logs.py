@@ -14,9 +14,9 @@ _NAMED = 8
 @click.command("logs")
 @click.argument("wanted", metavar="JOB")
 @click.option("-f", "--follow", is_flag=True, help="Wait for the job to start, and print until it ends.")
-@click.option("--tail", type=click.IntRange(min=0, max=2**31), metavar="LINES", help="Only the last lines.")
-@click.option("--pod", metavar="NAME", help="Another of the job's pods.")
-@click.option("--cluster", metavar="NAME", help="The cluster, where the job is on several.")
+@click.option("--tail", type=click.IntRange(min=0, max=2**31), metavar="LINES", help="Print only the last lines.")
+@click.option("--pod", metavar="NAME", help="Print the log of this pod of the job.")
+@click.option("--cluster", metavar="NAME", help="Which cluster to ask, if the job is on several.")
 @connection_options
 def command(
     wanted: str,
@@ -27,10 +27,12 @@ def command(
     kubeconfig: str | None,
     context: str | None,
 ) -> None:
-    """Print the log of the pod that trains: the launcher, the master or the first worker.
+    """Print a job's log.
 
-    JOB is a job's name, with or without its revision, or its spec. On Slurm and Grid Engine, the log is the output
-    file of your latest submission.
+    On Kubernetes, this is the log of the container that failed first. If none has failed, it is that of the launcher,
+    the master or the first worker. On Slurm and Grid Engine, it is the output file of your latest submission.
+
+    JOB is a job's name, with or without its revision, or the path of its spec.
 
     \b
     Examples:

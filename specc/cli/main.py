@@ -1,48 +1,13 @@
-"""The `specc` command. A subcommand's module is loaded only when it runs, to keep a commit hook quick."""
+"""The `specc` command. It loads as little as it can, to keep a commit hook quick."""
 
 import gc
 import os
 import sys
-from importlib import import_module
-
-import click
 
 from specc import __version__
 from specc.cli.streams import drop_unwritable_output, prepare_streams
 
-COMMANDS = "validate compile show explain smoke plan rerun retire import init cluster status logs lsp".split()  # noqa: SIM905
 EXIT_FINDINGS, EXIT_UNUSABLE, EXIT_BUG, EXIT_INTERRUPTED = 1, 2, 3, 130
-
-
-class _LazyGroup(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
-            return None
-        module = "import_" if cmd_name == "import" else cmd_name
-        command: click.Command = import_module(f"specc.cli.{module}").command
-        return command
-
-
-@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
-@click.version_option(__version__, prog_name="specc")
-@click.option(
-    "-C", "directory", type=click.Path(exists=True, file_okay=False), help="Run as if started in this folder."
-)
-def specc(directory: str | None) -> None:
-    """Compile short training specs to Kubernetes jobs and batch scripts, and catch wrong numbers at commit time.
-
-    \b
-    Examples:
-      specc init                 start a repository
-      specc validate             check the specs in specs/
-      specc validate manifests/  check hand-written jobs too
-      specc compile              bring generated/ up to date
-    """
-    if directory:
-        os.chdir(directory)
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -50,17 +15,14 @@ def main(arguments: list[str] | None = None) -> int:
     from specc.findings.errors import Refusal, Unusable
 
     try:
-        status = specc.main(arguments, "specc", standalone_mode=False)
+        status = _run_command(sys.argv[1:] if arguments is None else arguments)
         sys.stdout.flush()  # output that cannot be written is a failure, and is reported below
-    except click.ClickException as error:
-        error.show()
-        return error.exit_code
-    except click.Abort:
+    except KeyboardInterrupt:
         return EXIT_INTERRUPTED
     except BrokenPipeError:
         return EXIT_FINDINGS  # the reader has gone, as `head` does; click ends in the same way
     except (Unusable, OSError) as error:
-        click.echo(f"specc: {error}", err=True)
+        print(f"specc: {error}", file=sys.stderr)
         return EXIT_UNUSABLE
     except Refusal as refusal:
         from specc.cli.output import print_findings
@@ -74,9 +36,25 @@ def main(arguments: list[str] | None = None) -> int:
         import traceback
 
         traceback.print_exc()
-        click.echo(f"specc: this is a bug in specc {__version__}; please report it with the lines above", err=True)
+        print(f"specc: this is a bug in specc {__version__}; please report it with the lines above", file=sys.stderr)
         return EXIT_BUG
-    return status if isinstance(status, int) else 0
+    return status
+
+
+def _run_command(arguments: list[str]) -> int:
+    # A hook names a command and files. That needs no parser, whose loading would take a sixth of the hook's time.
+    is_plain = not any(word.startswith("-") for word in arguments) and "_SPECC_COMPLETE" not in os.environ
+    if is_plain and arguments[:1] == ["validate"]:
+        from specc.cli.validating import validate
+
+        return validate(tuple(arguments[1:]))
+    if is_plain and arguments[:1] == ["compile"]:
+        from specc.cli.compiling import compile_specs
+
+        return compile_specs(tuple(arguments[1:]))
+    from specc.cli.group import parse_and_run
+
+    return parse_and_run(arguments)
 
 
 def run() -> None:

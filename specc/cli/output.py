@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, TextIO, TypeVar
 
 from specc.findings.verdict import Verdict
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 _FILES_FOR_A_BAR = 300
+_FILES_FOR_A_STEP = 50
 
 
 def has_colour(stream: TextIO) -> bool:
@@ -31,6 +33,9 @@ def console(stream: TextIO | None = None) -> "Console":
 
 def say(message: str) -> None:
     """Prints a message about the run to standard error, which keeps standard output for the result."""
+    # In a log that takes both streams, the message must follow the result. A failure to write is reported at the end.
+    with suppress(OSError):
+        sys.stdout.flush()
     print(message, file=sys.stderr)
 
 
@@ -43,6 +48,16 @@ def print_findings(verdict: Verdict, stream: TextIO | None = None) -> None:
 def with_progress(items: Sequence[T]) -> Iterator[T]:
     if len(items) < _FILES_FOR_A_BAR or not sys.stderr.isatty():
         return iter(items)
-    from rich.progress import track
+    return _with_bar(items)
 
-    return iter(track(items, "checking", console=console(sys.stderr), transient=True))
+
+def _with_bar(items: Sequence[T]) -> Iterator[T]:
+    from rich.progress import Progress
+
+    # To refresh by itself, the bar would start a thread, and a process with threads starts no workers.
+    with Progress(console=console(sys.stderr), transient=True, auto_refresh=False) as bar:
+        task = bar.add_task("checking", total=len(items))
+        for done, item in enumerate(items):
+            if done % _FILES_FOR_A_STEP == 0:
+                bar.update(task, completed=done, refresh=True)
+            yield item

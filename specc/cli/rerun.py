@@ -18,7 +18,7 @@ from specc.gitops.runs import reruns
 def command(arguments: tuple[str, ...], cluster: str | None, base: str | None) -> int:
     """Give jobs a new run, by raising `revision` in their specs.
 
-    The new revision is the pushed one plus 1. One job of a matrix gets it through `overrides`, and a retired job
+    The new revision is the pushed one plus 1. For one job of a matrix, specc adds to `overrides`. A retired job
     becomes active again. Once this is pushed, the old run stops and the new one starts.
 
     \b

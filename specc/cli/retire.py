@@ -19,10 +19,10 @@ from specc.spec.project import Project
 def command(
     arguments: tuple[str, ...], finished: bool, cluster: str | None, kubeconfig: str | None, context: str | None
 ) -> None:
-    """Take jobs out of generated/, by setting `active: false` in their specs.
+    """Take jobs out of generated/ at the next compile.
 
-    One job of a matrix gets it through `overrides`. Once this is pushed, Argo CD deletes the job with its logs,
-    even while it runs.
+    This sets `active: false` in their specs. For one job of a matrix, specc adds to `overrides`. Once this is pushed,
+    Argo CD or Flux deletes each job with its logs, even while it runs.
 
     \b
     Examples:
@@ -50,8 +50,9 @@ def _outcomes(
 ) -> dict[tuple[str, str], str]:
     """How each finished job ended, by cluster and full name, so that the end of one run does not retire the next."""
     from specc.live import jobs as live
+    from specc.live.contexts import Contexts
 
-    reports = live.finished(project, kubeconfig, context, cluster)
+    reports = live.finished(project, Contexts(kubeconfig, context), cluster, say)
     return {(report.job.cluster.name, report.job.name): report.progress.state for report in reports}
 
 

@@ -5,7 +5,7 @@ import click
 from specc.cli.output import console, print_findings, say, with_progress
 from specc.findings.finding import Finding
 from specc.findings.verdict import Verdict
-from specc.fit.placement import describe_fit
+from specc.fit.check import describe_fit
 from specc.model.workload import Workload
 from specc.pipeline.selection import existing
 from specc.pipeline.validator import Validator

@@ -22,16 +22,16 @@ from specc.targets import TARGET_NAMES
 @click.command("smoke")
 @click.argument("paths", nargs=-1, type=click.Path(readable=False))
 @click.option("--target", type=click.Choice(TARGET_NAMES), help="Compile for this target.")
-@click.option("--job", "names", multiple=True, metavar="NAME", help="Run only this job, as of a matrix. Repeatable.")
+@click.option("--job", "names", multiple=True, metavar="NAME", help="Run only this job of a matrix. Repeatable.")
 @click.option("--own-command", is_flag=True, help="Run the spec's own `setup` and `run`, from this folder.")
 @click.option(
     "--max-processes", type=click.IntRange(1, 256), default=4, metavar="N", help="Scale down to N ranks. Default: 4."
 )
 @click.option(
-    "--timeout", type=click.IntRange(1), default=180, metavar="SECONDS", help="End a job after this. Default: 180."
+    "--timeout", type=click.IntRange(1), default=180, metavar="SECONDS", help="End a job after this time. Default: 180."
 )
 @click.option("--python", metavar="PATH", help="An interpreter or environment that has the framework.")
-@click.option("--open-mpi", type=click.IntRange(4, 5), metavar="4|5", help="The release for `openmpi`. Default: 4.")
+@click.option("--open-mpi", type=click.IntRange(4, 5), metavar="4|5", help="Which Open MPI to use. Default: 4.")
 @click.option("--logs", type=click.Path(file_okay=False, path_type=Path), help="Keep each pod's output in this folder.")
 @click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", help="How to print the runs.")
 def command(

@@ -18,7 +18,9 @@ if TYPE_CHECKING:
 @click.argument("wanted", metavar="[JOB|PATH]...", nargs=-1)
 @click.option("--cluster", metavar="NAME", help="Only this cluster of the project file.")
 @click.option("--wait", is_flag=True, help="Wait until every job has ended; exit with 1 unless all succeeded.")
-@click.option("--timeout", type=click.FloatRange(min=0), metavar="SECONDS", help="With --wait: give up after this.")
+@click.option(
+    "--timeout", type=click.FloatRange(min=0), metavar="SECONDS", help="With --wait, give up after this time."
+)
 @click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", help="How to print the jobs.")
 @connection_options
 def command(
@@ -30,7 +32,9 @@ def command(
     kubeconfig: str | None,
     context: str | None,
 ) -> int:
-    """Say how the jobs in generated/ are doing on their clusters, and why.
+    """Say how each job is doing on its cluster, and why.
+
+    Without arguments, this covers every job in generated/.
 
     \b
     Examples:

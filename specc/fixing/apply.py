@@ -10,6 +10,7 @@ from specc.findings.errors import Refusal
 from specc.fixing.layout import Splice, Style, span_of, spliced
 from specc.fixing.text_edits import CannotEdit, Editor, KeyPath
 from specc.pipeline.sniffing import FileKind, kind_of_file
+from specc.shell.parsing.outline import assigned_stretches
 from specc.source.edits import Fix, Insert, Move, Quote, Replace, Rewrite
 from specc.source.origin import Source, Span, locate
 from specc.source.tree import TEXT, Map, Node, Scalar
@@ -53,12 +54,13 @@ def is_script(source: Source) -> bool:
 
 
 def _applied_to_script(source: Source, fixes: Sequence[Fix]) -> tuple[Source, int]:
-    """Only text that stands there as it is, and not what quotes or a variable made of it."""
+    """Only text that stands there as it is, and not what quotes made of it. A variable's text may have other uses."""
+    in_variables = {offset for stretch in assigned_stretches(source.text) for offset in stretch}
     splices = set()
     for fix in fixes:
         if isinstance(fix, Replace):
             span = locate(fix.old)
-            if span.source.text == source.text and span.text == fix.old:
+            if span.source.text == source.text and span.text == fix.old and span.start not in in_variables:
                 splices.add(Splice(span.start, span.end, fix.new))
     agreed = _undisputed(splices)
     return spliced(source, agreed), len(agreed)

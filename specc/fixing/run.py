@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from specc.documents.files import UNSAVED
+from specc.documents.files import BYTE_BY_BYTE, UNSAVED
 from specc.documents.repository import repository_root
 from specc.findings.finding import Finding
 from specc.findings.verdict import Verdict
@@ -106,8 +106,12 @@ def _fixable_by_file(verdict: Verdict, skipped: set[_Fault]) -> dict[Path, list[
 
 
 def is_fixable(finding: Finding) -> bool:
-    """A generated job is mended in its spec: an edit here would reach a job that may be running."""
-    return finding.fix is not None and read_header(finding.span.source.text) is None
+    source = finding.span.source
+    # The text of a patch could not hold the bytes of a legacy encoding.
+    if finding.fix is None or source.encoding == BYTE_BY_BYTE:
+        return False
+    # A generated job is mended in its spec: an edit here would reach a job that may be running.
+    return read_header(source.text) is None
 
 
 def is_mended(finding: Finding, before: Verdict, after: Verdict) -> bool:

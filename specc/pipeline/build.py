@@ -100,7 +100,7 @@ def _spec(variant: Variant, settings: Map, target: str | None) -> Spec:
         nodes=number_in(settings, "nodes", Number(1, name.at)),
         retries=number_in(settings, "retries", Number(0, name.at)),
         timeout=Number(seconds_of(timeout), timeout.at) if timeout else None,
-        one_process=FRAMEWORKS[framework].launcher is None,
+        one_process=FRAMEWORKS[framework].launcher is None and FRAMEWORKS[framework].driver is None,
         run=run_of(settings.get("run")),
         manual=settings.text("launch") == "manual",
         setup=settings.text("setup"),

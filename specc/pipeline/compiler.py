@@ -1,136 +1,46 @@
-"""Specs to jobs: expand, write, read the result back, and check it like any other manifest or script."""
+"""A project's spec files to jobs: expands and compiles them, reports their findings, and keeps their names apart."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from specc.documents.dump import dump_documents
 from specc.documents.named_files import finding_only
 from specc.documents.repository import current_memory, remembering
 from specc.findings.errors import Refusal
 from specc.findings.finding import Finding
-from specc.findings.input_rules import LIMIT_EXCEEDED
-from specc.findings.verdict import SweepJob, Verdict
-from specc.findings.wording import counted
+from specc.findings.verdict import Recording, SweepJob, Verdict
 from specc.model.counts import Number
-from specc.model.totals import totals_of
-from specc.model.workload import Workload
+from specc.pipeline.batches import map_batches
 from specc.pipeline.build import build_spec
-from specc.pipeline.checking import check_workload
+from specc.pipeline.jobs import Compiled, Job, check_expectations, compile_spec, compile_together
 from specc.pipeline.placement import clusters_for
-from specc.pipeline.spec_help import with_spec_help
-from specc.rules.base import Context
-from specc.source import limits
 from specc.source.origin import Source, Span, locate
-from specc.source.tree import Map, Scalar, scalar
+from specc.source.tree import scalar
 from specc.spec.expand import Variant, check_structure, variants_of
 from specc.spec.layers import Layered, SpecReader
 from specc.spec.model import Identity, Spec
 from specc.spec.project import Cluster, Project
 from specc.spec.recovery import UNTOUCHED, Recovery, recovered
-from specc.spec.rules import DUPLICATE_JOB, UNEXPECTED_TOTAL, UNSUPPORTED_SETTING
-from specc.spec.schema.check import check_manifest
-from specc.targets import load_target
-from specc.targets.base import ManifestTarget, Roles, Target
-from specc.targets.kubernetes.drafts import finished
-from specc.targets.kubernetes.write_code import config_maps
-from specc.targets.kubernetes.write_jobs import check_for_kubernetes
-from specc.targets.support import check_for_any_target, check_keys, check_start_timeout
+from specc.spec.rules import DUPLICATE_JOB
 
 # How often a fault is corrected in memory, so that the faults behind it are reported in the same run.
 _RECOVERY_ATTEMPTS = 4
+_COMPILED_TOGETHER = 25
+
+Result = TypeVar("Result")
 
 
-class Job(NamedTuple):
-    spec: Spec
-    target: Target
-    roles: Roles
-    output: tuple[Map, ...] | Scalar  # Kubernetes objects, or a script
-    workload: Workload  # as read back from the output
+class Attempt(NamedTuple):
+    """A job whose findings have not been reported yet."""
 
-    @property
-    def text(self) -> str:
-        return str(self.output) if isinstance(self.output, Scalar) else dump_documents(self.output)
-
-
-def compile_spec(spec: Spec) -> tuple[Job, list[Finding]]:
-    """Returns the job with its findings. Raises `Refusal` if the job cannot be written at all."""
-    target = load_target(spec.target)
-    roles = target.roles(spec)
-    findings = _check_before_writing(spec, target, roles)
-    output: tuple[Map, ...] | Scalar
-    objects: tuple[Map, ...] = ()
-    if isinstance(target, ManifestTarget):
-        drafts = [*target.write(spec, roles), *config_maps(spec)]
-        output = objects = tuple(finished(draft, spec.target.at) for draft in drafts)
-        findings += _check_schemas(target, objects)
-        workload = target.read(objects[0], objects)
-    else:
-        output = target.write(spec, roles)
-        workload = next(iter(target.read(output, spec.cluster.settings)), None)
-    if workload is None:
-        raise Refusal(*findings, UNSUPPORTED_SETTING.at(spec, "with these patches, the result is no training job"))
-    findings += check_start_timeout(spec, workload)
-    for finding in check_workload(workload, Context(spec.cluster, objects, compiled=True)):
-        findings.append(with_spec_help(finding, spec))
-    return Job(spec, target, roles, output, workload), findings
-
-
-def _check_before_writing(spec: Spec, target: Target, roles: Roles) -> list[Finding]:
-    """Checks that the target can express the spec. Raises `Refusal` if it cannot."""
-    nodes = sum(role.replicas.value for role in roles if role.name != "launcher")
-    if nodes > limits.NODES_PER_JOB:
-        largest = max(roles, key=lambda role: role.replicas.value)
-        message = f"{nodes:,} nodes are more than the limit of {limits.NODES_PER_JOB:,}"
-        raise Refusal(LIMIT_EXCEEDED.at(largest.replicas, message))
-    findings = [*check_keys(spec, target), *check_for_any_target(spec, roles), *target.check(spec, roles)]
-    if isinstance(target, ManifestTarget):
-        findings += check_for_kubernetes(spec, roles, target.platform)
-    if any(finding.rule.fatal for finding in findings):
-        raise Refusal(*findings)
-    return findings
-
-
-def _check_schemas(target: ManifestTarget, objects: Sequence[Map]) -> Iterator[Finding]:
-    """Checks the objects of the job's own kind, which are those that a patch can change."""
-    for document in objects:
-        if document["kind"] == objects[0]["kind"]:
-            yield from check_manifest(target.name, document)
-
-
-def _check_expectations(job: Job, with_replicas: bool) -> Iterator[Finding]:
-    """Compares the totals that the spec asserts under `expect` with those of the written job."""
-    expected = job.spec.settings.map("expect").text_entries()
-    if not expected:
-        return
-    totals = totals_of(job.workload)._asdict()
-    for name, asserted in expected.items():
-        if totals[name] in (None, int(asserted)) or (name == "replicas" and not with_replicas):
-            continue
-        message = f"`expect.{name}` is {asserted}, but the job has {totals[name]}: {_sum_in_words(job.roles, name)}"
-        advice = f"write {totals[name]} if that is what you meant"
-        nodes = job.spec.nodes
-        yield UNEXPECTED_TOTAL.at(asserted, message, advice, related=[(nodes, counted(nodes.value, "node"))])
-
-
-def _sum_in_words(roles: Roles, total: str) -> str:
-    """Shows how a total comes about, as in `1 master × 8 + 3 worker × 8`."""
-    if total == "replicas":
-        return " + ".join(f"{role.replicas.value} {role.name}" for role in roles)
-    terms = []
-    for role in roles:
-        if total == "processes" and not role.trains:
-            continue
-        per_pod = role.resources.gpus.value if total == "gpus" else role.processes.value
-        if per_pod:
-            terms.append(f"{role.replicas.value} {role.name} × {per_pod}")
-    return " + ".join(terms) or "no role asks for any"
+    variant: Variant
+    compiled: Compiled | None = None  # None if it is yet to be compiled
 
 
 class Compiler:
-    """Compiles a project's specs one job at a time, so that memory stays flat however many there are."""
+    """Compiles a project's specs a few jobs at a time, so that memory stays flat however many there are."""
 
     def __init__(self, project: Project, verdict: Verdict, target: str | None = None, cluster: Cluster | None = None):
         """`target` and `cluster` take the place of each spec's own."""
@@ -147,6 +57,33 @@ class Compiler:
         """The active jobs that could be written, even with errors: the verdict says whether to use them."""
         for path in paths:
             yield from self.jobs_of(path)
+
+    def in_batches(
+        self,
+        work: Callable[["Compiler", list[Variant]], Result],
+        variants: Iterable[Variant],
+        expected: int,
+        cores: int,
+    ) -> list[Result]:
+        """Like `map_batches`. `work` also gets a compiler, and this one takes over what that reports."""
+
+        def compile_batch(batch: list[Variant]) -> tuple[Result, Recording, list[Identity]]:
+            recording = Recording()
+            compiler = _BatchCompiler(self.project, recording, self.target, self.cluster)
+            compiler._looked_up = self._looked_up
+            return work(compiler, batch), recording, compiler.claims
+
+        outcomes = map_batches(compile_batch, variants, expected, cores)
+        for _, recording, _ in outcomes:
+            self.verdict.replay(recording)
+        for _, _, claims in outcomes:
+            for identity in claims:
+                self.claim_name(identity)
+        return [result for result, _, _ in outcomes]
+
+    def variants_in(self, paths: Iterable[Path]) -> Iterator[Variant]:
+        for path in paths:
+            yield from self.variants(path)
 
     def jobs_of(self, path: Path, source: Source | None = None) -> Iterator[Job]:
         return filter(None, map(self.job_of, self.variants(path, source)))
@@ -170,6 +107,24 @@ class Compiler:
                 else:
                     yield variant
 
+    def attempts(self, variants: Sequence[Variant]) -> Iterator[Attempt]:
+        """Compiles several jobs together, which is faster. `finish` then does for each what `job_of` would."""
+        for start in range(0, len(variants), _COMPILED_TOGETHER):
+            yield from self._attempts_together(variants[start : start + _COMPILED_TOGETHER])
+
+    def _attempts_together(self, variants: Sequence[Variant]) -> list[Attempt]:
+        # A job with `git` sees other files than the rest, and one that is refused needs a second try of its own.
+        if not any(variant.settings.has("git") for variant in variants):
+            with suppress(Refusal), remembering(self._looked_up):
+                compiled = compile_together([build_spec(variant, self.target) for variant in variants])
+                return list(map(Attempt, variants, compiled))
+        return list(map(Attempt, variants))
+
+    def finish(self, attempt: Attempt) -> Job | None:
+        if attempt.compiled is None:
+            return self.job_of(attempt.variant)
+        return self._reported(attempt.compiled, UNTOUCHED)
+
     def job_of(self, variant: Variant, state: Recovery = UNTOUCHED) -> Job | None:
         """Compiles one job and reports its findings. None if it cannot be written."""
         for _ in range(_RECOVERY_ATTEMPTS):
@@ -188,12 +143,17 @@ class Compiler:
 
     def compile(self, spec: Spec, state: Recovery = UNTOUCHED) -> Job:
         with remembering(self._looked_up), self._files_of(spec):
-            job, findings = compile_spec(spec)
+            compiled = compile_spec(spec)
+        return self._reported(compiled, state)
+
+    def _reported(self, compiled: Compiled, state: Recovery) -> Job:
+        job, findings = compiled
+        spec = job.spec
         if spec.files:
             from specc.pipeline.unshipped import check_unshipped
 
             findings += check_unshipped(spec, job.workload, self.project.root)
-        self._report([*findings, *_check_expectations(job, with_replicas=self.target is None)], state, spec.identity)
+        self._report([*findings, *check_expectations(job, with_replicas=self.target is None)], state, spec.identity)
         self.verdict.jobs += 1
         # A job may consist of several objects, each with a name that no other job can have.
         for name in {str(each.map("metadata").text("name")) for each in job.workload.documents[1:]} - {spec.name}:
@@ -261,8 +221,20 @@ class Compiler:
         self.verdict.add(filter(state.trusts, findings), self.project.severities, sweep)
 
 
+class _BatchCompiler(Compiler):
+    """Knows only its own batch's jobs, so it leaves the check of their further names to the run's compiler."""
+
+    def __init__(self, project: Project, verdict: Verdict, target: str | None, cluster: Cluster | None):
+        super().__init__(project, verdict, target, cluster)
+        self.claims: list[Identity] = []
+
+    def claim_name(self, identity: Identity) -> None:
+        self.claims.append(identity)
+
+
 def _duplicate(job: Identity, here: Span, there: Span, other_spec: str) -> Finding:
-    if here == there and other_spec == job.spec:
+    # A span that comes from a worker has a copy of its source.
+    if (here.source.name, here.start) == (there.source.name, there.start) and other_spec == job.spec:
         message = f"two jobs of this matrix are both named `{job.name}`"
         return DUPLICATE_JOB.at(here, message, "make the values differ in letters or digits, and use each in `name`")
     message = f"`{job.name}` on `{job.cluster}` is also the name of a job of {other_spec}"

@@ -11,7 +11,15 @@ from specc.findings.verdict import Verdict
 from specc.model.workload import Workload
 from specc.pipeline import sniffing, unread
 from specc.pipeline.checking import FurtherCheck, check_policy, check_workload
-from specc.pipeline.reading import objects_in, objects_not_in, read_objects, read_script, script_targets
+from specc.pipeline.placeholders import softened, softened_in_manifest
+from specc.pipeline.reading import (
+    objects_in,
+    objects_not_in,
+    on_unknown_cluster,
+    read_objects,
+    read_script,
+    script_targets,
+)
 from specc.pipeline.saved_scripts import check_how_saved, with_line_feeds
 from specc.pipeline.templates import IsTemplate, objects_of
 from specc.rules.base import Context
@@ -19,6 +27,7 @@ from specc.source.origin import Source, locate
 from specc.source.tree import Map, scalar
 from specc.spec.project import Cluster, Project, implicit_cluster
 from specc.targets.scripts.plain import check_plain_script, read_plain_script, with_stated_sizes
+from specc.targets.scripts.rules.directives import WRONG_SHELL
 
 
 class HandWrittenJobs(NamedTuple):
@@ -67,29 +76,57 @@ class HandWrittenJobs(NamedTuple):
     def _check_objects(self, objects: list[Map]) -> None:
         context = Context(self._cluster_for("kubernetes"), objects)
         readings = list(read_objects(objects))
-        self.verdict.files += len({locate(reading.workload).source for reading in readings})
-        for workload, findings in readings:
-            self._report(findings)
+        jobs = [reading for reading in readings if not self._reported_as_scaffold(reading.workload)]
+        self.verdict.files += len({locate(job.workload).source for job in jobs})
+        for workload, findings in jobs:
+            if context.cluster is implicit_cluster("kubernetes") and not self._must_be_whole(workload):
+                findings = [on_unknown_cluster(finding, workload) for finding in findings]
+            self._report_for(workload, findings)
             self._check_workload(workload, context)
         self._report_unread(unread.unread_objects(objects_not_in(readings, objects)))
+
+    def _must_be_whole(self, workload: Workload) -> bool:
+        """What is rendered, piped in or kept in `generated/` is about to be applied, and must be a whole job."""
+        path = locate(workload).source.path
+        return path is None or path.is_relative_to(self.project.generated)
+
+    def _reported_as_scaffold(self, workload: Workload) -> bool:
+        if self._must_be_whole(workload):
+            return False
+        note = unread.scaffold(workload.documents[0])
+        if note:
+            self._report_unread([note])
+        return note is not None
 
     def check_script(self, source: Source) -> bool:
         """Returns whether it is a job script, even if only one that could not be read."""
         saved, source = source, with_line_feeds(source)
-        jobs = []
-        for target in script_targets(source.text):
-            cluster = self._cluster_for(target.platform.system)
-            jobs += [(workload, cluster) for workload in read_script(source, target, cluster.settings)]
+        jobs = self._jobs_in_script(source)
         for workload, cluster in jobs:
             self._check_workload(workload, Context(cluster))
         if jobs or self._check_plain_script(source):
             self.verdict.files += 1
             self._report(check_how_saved(saved))
+            self._check_line_ends(saved)
             return True
         note = unread.unread_script(source)
         if note:
             self._report_unread([note])
         return note is not None
+
+    def _jobs_in_script(self, source: Source) -> list[tuple[Workload, Cluster]]:
+        jobs = []
+        for target in script_targets(source.text):
+            cluster = self._cluster_for(target.platform.system)
+            jobs += [(workload, cluster) for workload in read_script(source, target, cluster.settings)]
+        return jobs
+
+    def _check_line_ends(self, saved: Source) -> None:
+        """Reports what the scheduler makes of Windows line ends, and none of the faults that follow from them."""
+        if "\r\n" in saved.text and sniffing.has_directives(saved.text):
+            for workload, cluster in self._jobs_in_script(saved):
+                findings = check_workload(workload, Context(cluster))
+                self._report(finding for finding in findings if finding.rule is WRONG_SHELL)
 
     def _check_plain_script(self, source: Source) -> bool:
         """Returns whether it starts training, with no scheduler or container around it."""
@@ -97,14 +134,14 @@ class HandWrittenJobs(NamedTuple):
         if workload is None:
             return False
         self.verdict.jobs += 1
-        self._report(check_plain_script(workload, Context(cluster)))
+        self._report(map(softened, check_plain_script(workload, Context(cluster))))
         if self.further:
             self._report(self.further(with_stated_sizes(workload), cluster._replace(name="any host")))
         return True
 
     def _check_workload(self, workload: Workload, context: Context) -> None:
         self.verdict.jobs += 1
-        self._report(check_workload(workload, context))
+        self._report_for(workload, check_workload(workload, context))
         if context.cluster is implicit_cluster(context.cluster.system):
             self._check_every_policy(workload, context.cluster.system)
         if self.further:
@@ -117,6 +154,13 @@ class HandWrittenJobs(NamedTuple):
             breaches = [check_policy(workload, cluster) for cluster in clusters]
             if all(breaches):
                 self._report(finding for findings in breaches for finding in findings)
+
+    def _report_for(self, workload: Workload, findings: Iterable[Finding]) -> None:
+        if workload.script:
+            findings = map(softened, findings)
+        elif not self._must_be_whole(workload):
+            findings = map(softened_in_manifest, findings)
+        self._report(findings)
 
     def _report(self, findings: Iterable[Finding]) -> None:
         self.verdict.add(findings, self.project.severities)

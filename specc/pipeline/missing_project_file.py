@@ -1,7 +1,7 @@
 """Signs that a folder without a project file was meant to have one. Without it, every job would change its cluster."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from specc.documents.files import read_source, shown
@@ -13,6 +13,7 @@ from specc.source.origin import Source
 from specc.source.patterns import regex
 from specc.spec.project import PROJECT_FILE, cluster_types
 from specc.spec.rules import MISSING_PROJECT_FILE
+from specc.spec.sync_tools import SETUP_FOLDERS
 
 # The second part is what an editor, a download or a file manager adds: `.bak`, `~`, `.txt`.
 _NAME = regex(r"[._ ]?(s[-\w ()]{2,12})(?:\.ya?ml|\.json)?(?:\.\w{1,6}|~| )?")
@@ -21,12 +22,17 @@ _VERSION = regex(r"""(?m)^version *: *["']?1\b""")
 
 
 def misnamed_project_files(root: Path) -> Iterator[Finding]:
+    for path in files_like_the_project_file(root):
+        message = f"specc reads only `{PROJECT_FILE}`, so the clusters and rules in this file would be ignored"
+        yield MISSING_PROJECT_FILE.at(Source(shown(path), "").start, message, f"rename it to {PROJECT_FILE}")
+
+
+def files_like_the_project_file(root: Path, is_of_interest: Callable[[str], bool] = bool) -> Iterator[Path]:
     """The files in a folder that have nearly the project file's name, and its content."""
-    for name in _names_in(root):
+    for name in filter(is_of_interest, _names_in(root)):
         match = _NAME.fullmatch(name.lower())
         if match and _is_project_file(root / name, match[1]):
-            message = f"specc reads only `{PROJECT_FILE}`, so the clusters and rules in this file would be ignored"
-            yield MISSING_PROJECT_FILE.at(Source(shown(root / name), "").start, message, f"rename it to {PROJECT_FILE}")
+            yield root / name
 
 
 def _is_project_file(path: Path, stem: str) -> bool:
@@ -48,7 +54,7 @@ def check_project_file_is_not_lost(root: Path) -> None:
         raise Refusal(*misnamed)
     generated = root / "generated"
     for cluster in _names_in(generated):
-        if cluster not in (*cluster_types(), "argocd") and _holds_compiled_files(generated / cluster):
+        if cluster not in (*cluster_types(), *SETUP_FOLDERS) and _holds_compiled_files(generated / cluster):
             raise Refusal(
                 MISSING_PROJECT_FILE.at(
                     Source(shown(root / PROJECT_FILE), "").start,

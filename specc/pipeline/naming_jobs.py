@@ -12,8 +12,8 @@ from specc.source.patterns import regex
 _SETTINGS = (".yaml", ".yml", ".json")
 _FOLLOWED = (*_SETTINGS, ".toml", ".py", ".sh", ".bash", ".env", ".txt", ".hosts", "")
 _DIRECTIVE = regex(r"(?m)^#(SBATCH|PBS|BSUB|\$) ")
-_REFERRED_OBJECT = regex(r"\bkind: *(ConfigMap|LocalQueue|ClusterQueue)\b")
-_OBJECT_NAME = regex(r"\bname: *[\"']?([a-z0-9][-a-z0-9.]*)")
+_REFERRED_OBJECT = regex(r"\bkind[\"']?: *[\"']?(ConfigMap|LocalQueue|ClusterQueue)\b")
+_OBJECT_NAME = regex(r"\bname[\"']?: *[\"']?([a-z0-9][-a-z0-9.]*)")
 
 
 def may_be_named(path: Path) -> bool:

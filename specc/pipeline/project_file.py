@@ -14,6 +14,7 @@ from specc.findings.input_rules import INVALID_VALUE, UNKNOWN_KEY
 from specc.findings.wording import listed, near_misses, suggestion
 from specc.model.amounts import check_quantity
 from specc.pipeline.missing_project_file import misnamed_project_files
+from specc.pipeline.sync_settings import check_sync_settings
 from specc.source.tree import Map, Node, Seq, is_null, mapping
 from specc.spec.project import DEFAULT_BASELINE, PROJECT_FILE, Cluster, Project
 from specc.spec.rules import UNKNOWN_CLUSTER
@@ -23,7 +24,7 @@ from specc.targets import system_of
 # These may be left empty, as they are when all of their lines are commented out. Nothing changes for any job then.
 _MAY_BE_EMPTY = ("rules", "gpus", "extra", "claims")
 # Their entries are names, and a name says something by itself.
-_LISTS_OF_NAMES = ("clusters", "gpus")
+_LISTS_OF_NAMES = ("clusters", "gpus", "queues", "partitions")
 _CONTAINER_SYSTEMS = {"pyxis": ("slurm",), "apptainer": ("slurm", "sge")}
 
 
@@ -108,13 +109,16 @@ def _check_cluster(cluster: Cluster) -> Iterator[Finding]:
         if system_of(target) != cluster.system:
             message = f"`{target}` needs a cluster of type `{system_of(target)}`, not `{cluster.system}`"
             yield INVALID_VALUE.at(target, message)
-    if cluster.system != "kubernetes" and cluster.settings.has("argocd"):
-        yield INVALID_VALUE.at(cluster.settings.key("argocd"), "Argo CD applies jobs to Kubernetes clusters only")
+    yield from check_sync_settings(cluster)
     yield from _check_container(cluster)
     if cluster.settings.has("policy"):
         from specc.policy.settings import check_policy_settings
 
         yield from check_policy_settings(cluster)
+    if cluster.has_profile:
+        from specc.fit.settings import check_queue_settings
+
+        yield from check_queue_settings(cluster)
     for sizes in (*cluster.settings.maps("nodes"), cluster.settings.map("quota")):
         amounts = sizes.text_entries() | sizes.map("extra").text_entries()
         for resource, amount in amounts.items():

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from specc.findings.finding import Finding
+from specc.findings.finding import WARNING, Finding
 from specc.findings.wording import listed
 from specc.model.workload import Workload
 from specc.source.origin import Source
@@ -76,7 +76,15 @@ def _read_object(document: Map, kind: str, neighbours: Sequence[Map]) -> Reading
     if workload is None:
         return None
     own = (each for each in workload.documents if each.text("kind") == document.text("kind"))
-    return Reading(workload, [finding for each in own for finding in check_manifest(targets[0].name, each)])
+    return Reading(workload, [finding for each in own for finding in _schema_findings(targets[0], each)])
+
+
+def _schema_findings(target: ReadableManifest, document: Map) -> list[Finding]:
+    findings = check_manifest(target.name, document)
+    if not isinstance(target, ManifestTarget) or target.dropped_keys is None:
+        return findings
+    dropped = {finding.span: finding for finding in target.dropped_keys(document)}
+    return [dropped.get(finding.span, finding) for finding in findings]
 
 
 def _targets_for(kind: str, version: str) -> list[ReadableManifest]:
@@ -102,6 +110,15 @@ def _retired_version(kind: str, version: Scalar, targets: Sequence[ReadableManif
     if isinstance(targets[0], ManifestTarget):
         advice += "; `specc import` carries the job over, with the fields that moved"
     return RETIRED_API_VERSION.at(version, f"no current operator serves {kind} as `{version}`", advice)
+
+
+def on_unknown_cluster(finding: Finding, job: Workload) -> Finding:
+    """Such a cluster may still have the old operator. A job with a `runPolicy` is written for a later one."""
+    document = job.documents[0]
+    is_kubeflows = finding.rule is RETIRED_API_VERSION and "kubeflow" in document.text_or("apiVersion", "")
+    if is_kubeflows and not document.map("spec").has("runPolicy"):
+        return finding._replace(severity=WARNING)
+    return finding
 
 
 def script_targets(text: str) -> list[ReadableScript]:

@@ -3,6 +3,7 @@
 Most files of a repository are none of specc's business, and a commit hook hands over every one of them.
 """
 
+import json
 import re
 from enum import Enum
 from pathlib import Path
@@ -42,6 +43,7 @@ _SHELL_START = regex(
     rf"|{call_pattern(WITHOUT_SCHEDULER)})[ \t]+[^\s=]|[A-Z_][A-Z0-9_]*=\S"
 )
 _MANIFEST_START = regex(r"""\s*(---|\{\{|\{%|(apiVersion|kind|metadata):|(\[\s*)?\{\s*")""")
+_FIRST_OF_JSON_LINES = regex(r"(\{.*\})\r?\n\{")
 
 _KIND = regex(rf"""kind["']?[\s\u00a0]*:[\s\u00a0]*["'\u201c]?({"|".join(sorted(KINDS))})\b""")
 _GENERAL_KINDS = {entry.kind for entry in READABLE.values() if entry.seldom_trains}
@@ -70,6 +72,8 @@ def kind_of_file(path: Path, text: str) -> FileKind:
         return _kind_by_start(path, text)
     if is_spec(text):
         return FileKind.SPEC
+    if _is_log_of_records(text):
+        return FileKind.OTHER
     if "apiVersion" in text or holds_a_job(text):
         return FileKind.MANIFEST
     return FileKind.POSSIBLE_BASE if _BASE_KEY.search(text) else FileKind.OTHER
@@ -94,12 +98,21 @@ def _kind_by_start(path: Path, text: str) -> FileKind:
         return FileKind.SCRIPT
     if text.startswith("#!") or path.suffix == ".py":
         return FileKind.OTHER
-    if _MANIFEST_START.match(text, first_line) and "apiVersion" in text:
+    if _MANIFEST_START.match(text, first_line) and "apiVersion" in text and not _is_log_of_records(text):
         return FileKind.MANIFEST
     # Notes and saved output often start with the command that they are about.
     if _SCRIPT_SUFFIX.search(path.name) or (path.suffix != ".txt" and _SHELL_START.match(text, first_line)):
         return FileKind.SCRIPT
     return FileKind.OTHER
+
+
+def _is_log_of_records(text: str) -> bool:
+    """Whether it has a JSON object on each line, as saved events have. These name jobs, and are none."""
+    line = _FIRST_OF_JSON_LINES.match(text)
+    try:
+        return line is not None and json.loads(line[1]).get("kind") in (None, "Event")
+    except (ValueError, RecursionError):
+        return False
 
 
 def is_spec(text: str) -> bool:

@@ -12,11 +12,13 @@ from specc.source.tree import Map, Node, Scalar
 _MARK = regex(
     r"(?<!\$)\{\{[^\n]{0,200}?\}\}|\{%[^\n]{0,200}?%\}"  # Helm and Jinja
     r"|\$\{[A-Za-z_]\w*(?::?[-=][^\n}]{0,200})?\}|\$[A-Z_][A-Z0-9_]+\b"  # envsubst
+    r"|(?:^|(?<=: ))\(\$[a-z_]\w*\)\r?$"  # a binding of Chainsaw, which tests operators
     r"|(?:^|(?<=: ))\$[a-z_]\w*\r?$",  # a name in lower case, if it is the whole value
     re.MULTILINE,
 )
 # `<registry>/train`, or a word in capitals that `sed` replaces.
 _IMAGE_PLACEHOLDER = regex(r"<[\w -]+>|^[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+(?=$|[/:])")
+_WHOLE_PLACEHOLDER = regex(r"<[\w -]+>")
 # Marks in these belong to the user's program, or to a tool that reads annotations.
 _FREE_TEXT = ("command", "args", "value", "annotations", "data", "entrypoint", "runtimeEnvYAML", "rayStartParams")
 
@@ -50,12 +52,20 @@ def _mark_in(node: Node, key: str) -> Span | None:
     if key in _FREE_TEXT:
         return None
     if isinstance(node, Scalar):
-        match = _MARK.search(node)
-        if match is None and key == "image":
-            match = _IMAGE_PLACEHOLDER.search(node)
-        return locate(node.part(*match.span())) if match else None
+        return _mark_in_value(node, key)
     children = node.items() if isinstance(node, Map) else [(key, item) for item in node]
     for name, child in children:
         if mark := _mark_in(child, name):
             return mark
     return None
+
+
+def _mark_in_value(value: Scalar, key: str) -> Span | None:
+    if value == "...":
+        return locate(value)
+    match = _MARK.search(value) if "{" in value or "$" in value else None
+    if match is None and key == "image":
+        match = _IMAGE_PLACEHOLDER.search(value)
+    elif match is None and value.startswith("<"):
+        match = _WHOLE_PLACEHOLDER.fullmatch(value)
+    return locate(value.part(*match.span())) if match else None

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from specc.documents.load import load_documents
-from specc.documents.repository import read_inside, repository_root
+from specc.documents.repository import current_memory, read_inside, repository_root
 from specc.findings.errors import Refusal
 from specc.findings.finding import Finding
 from specc.findings.input_rules import UNREAD_JOB
@@ -34,6 +34,7 @@ _CALL_IN_SCRIPT = regex(rf"(?m)^(?:(?!{_ONLY_MENTIONS})[^#\n])*?{_LAUNCHER}(?!-?
 _KIND_OF_A_JOB = regex(r"""kind["']?\s*:\s*["']?(\w+Job|AppWrapper)\b""")
 _KUBEFLOW_VERSION = regex(r"""(?m)^(apiVersion| {0,4}"apiVersion"): *["']?kubeflow\.org/""")
 _ROLES = regex(r"""(?m)^ +"?(\w+ReplicaSpecs)"?:""")
+_OBJECT_KEYS = frozenset({"apiVersion", "kind", "metadata", "spec", "status"})
 KUSTOMIZATIONS = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 
 
@@ -65,6 +66,15 @@ def unread_objects(objects: Sequence[Map]) -> Iterator[Finding]:
             yield _note(kind, f"specc does not read the kind `{kind}` of `{version}`")
 
 
+def scaffold(document: Map) -> Finding | None:
+    """For a job whose `spec` is left to fill in. One that lost it by wrong indentation has further keys instead."""
+    if "spec" not in document or set(document) - _OBJECT_KEYS:
+        return None
+    if document.has("spec") and document["spec"] != {}:
+        return None
+    return _note(document.key("spec"), "its `spec` is empty, so it is no job yet", "fill it in before you apply it")
+
+
 def job_without_kind(source: Source) -> Finding | None:
     """For a file in which nothing was read, although it has the roles of a Kubeflow job."""
     roles = _ROLES.search(source.text)
@@ -74,12 +84,18 @@ def job_without_kind(source: Source) -> Finding | None:
 
 
 def _is_training(document: Map, kind: str, version: str) -> bool:
-    if kind.endswith("Job") and re.search(r"kubeflow\.org/|ray\.io/|sagemaker", version):
+    wrapped = _mappings_in(document) if kind == "AppWrapper" else [document]
+    if any(map(_is_of_a_training_kind, wrapped)):
         return True
     if any(_CALL.search(command) for command in _commands_in(document)):
         return True
     is_a_job = kind == "AppWrapper" or (kind.endswith("Job") and not version.startswith("batch/"))
     return is_a_job and any(key.endswith("/gpu") for holder in _mappings_in(document) for key in holder)
+
+
+def _is_of_a_training_kind(document: Map) -> bool:
+    is_for_training = re.search(r"kubeflow\.org/|ray\.io/|sagemaker", document.text_or("apiVersion", ""))
+    return is_for_training is not None and document.text_or("kind", "").endswith("Job")
 
 
 def _commands_in(document: Map) -> Iterator[str]:
@@ -104,8 +120,11 @@ def kustomize_patch(source: Source) -> Finding | None:
         return None
     root = repository_root(source.path.parent)
     folders = [folder for folder in source.path.parents if folder.is_relative_to(root)]
+    known = current_memory().patches  # a folder may hold a thousand jobs
     for folder in folders:
-        for name in _patches_named_in(folder, root):
+        if folder not in known:
+            known[folder] = _patches_named_in(folder, root)
+        for name in known[folder]:
             if Path(name) == source.path.relative_to(folder):
                 advice = "check what it renders: `specc validate --render`"
                 message = "this is a Kustomize patch and no whole job, so it was not checked"

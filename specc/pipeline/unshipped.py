@@ -50,8 +50,8 @@ def _possible_inputs(workload: Workload) -> Iterator[Scalar]:
             previous = ""
             for word in words:
                 flag, value = previous, word
-                if "=" in word:
-                    flag, value = word.parts("=", 1)
+                if len(halves := word.parts("=", 1)) == 2:
+                    flag, value = halves
                 if value.known and not _WRITES.match(flag):
                     yield value
                 previous = "" if "=" in word else word

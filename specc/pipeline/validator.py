@@ -1,21 +1,25 @@
 """`specc validate`: tells specs, manifests and job scripts from a repository's other files, and checks each."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from specc.documents.files import read_source, read_start, shown
 from specc.documents.repository import current_memory, remembering
 from specc.findings.errors import Refusal
+from specc.findings.ignore_comments import may_have_comment
 from specc.findings.input_rules import MISSING_KEY, STRAY_FILE
-from specc.findings.verdict import Verdict
+from specc.findings.verdict import Recording, Verdict
 from specc.pipeline import sniffing
+from specc.pipeline.batches import map_batches
 from specc.pipeline.checking import FurtherCheck
-from specc.pipeline.compiler import Compiler, Job
+from specc.pipeline.compiler import Compiler
+from specc.pipeline.jobs import Job
 from specc.pipeline.naming_jobs import may_be_named, possible_naming_jobs
 from specc.pipeline.project_file import load_project
 from specc.pipeline.project_run import ProjectRun
+from specc.pipeline.second_project_file import second_project_files
 from specc.pipeline.selection import (
     Progress,
     absolute,
@@ -27,6 +31,7 @@ from specc.pipeline.selection import (
 )
 from specc.pipeline.sniffing import FileKind
 from specc.source.origin import Source, Span
+from specc.spec.expand import Variant
 from specc.spec.project import PROJECT_FILE, Cluster, Project, files_under, has_spec_suffix, is_base
 from specc.spec.schema.check import check_settings
 
@@ -35,8 +40,22 @@ if TYPE_CHECKING:
 
 _NOT_THE_USERS = frozenset({"node_modules", "site-packages", "venv", "__pycache__"})
 
-# Gets each job that `specc compile` would write to its project's `generated/`.
-JobListener: TypeAlias = Callable[[Project, Job], None]
+
+class JobListener(Protocol):
+    """Gets each job that `specc compile` would write to its project's `generated/`."""
+
+    def inspect(self, project: Project, job: Job) -> Any:
+        """This may run in a worker. A result other than None goes to `collect`, in the run's own process."""
+
+    def collect(self, project: Project, result: Any) -> None: ...
+
+
+class _JobFile(NamedTuple):
+    """A manifest or a script that may hold hand-written jobs."""
+
+    project: Project
+    source: Source
+    kind: FileKind
 
 
 class Validator:
@@ -46,16 +65,21 @@ class Validator:
         cluster: str | None = None,
         further: FurtherCheck | None = None,
         progress: Progress = iter,
-        on_job: JobListener | None = None,
+        listener: JobListener | None = None,
         renders: bool = False,
+        cores: int = 1,
     ) -> None:
-        """`cluster` is the one to check every job against, in place of its own. `renders` runs Helm and Kustomize."""
+        """`cluster` is the one to check every job against, in place of its own. `renders` runs Helm and Kustomize.
+
+        With several `cores`, `further` may run in a worker, where only the findings that it returns have an effect.
+        """
         self.verdict = verdict
         self.cluster = cluster
         self.further = further
         self.progress = progress
-        self.on_job = on_job
+        self.listener = listener
         self.renders = renders
+        self.cores = cores
         self.runs: dict[Path, ProjectRun] = {}  # by the project's root
         self._rendered: set[Path] = set()
         self._specs: dict[Path, list[Path]] = {}  # by the project's root
@@ -90,18 +114,41 @@ class Validator:
         for path in paths:
             with self.verdict.catching():
                 files += self._files_in(path) if path.is_dir() else [path]
-        named = set(paths)
-        for path in self.progress(list(dict.fromkeys(files))):
-            project = self._project_of_file(path)
-            if project:
-                self.runs[project.root].files.add(path)
-                with self.verdict.catching():
-                    self._check_file(path, project, is_named=path in named)
+        files = list(dict.fromkeys(files))
+        job_files = self._job_files_among(self.progress(files), named=set(paths))
+        for recording, commented in map_batches(self._check_job_files, job_files, len(files), self.cores):
+            self.verdict.replay(recording)
+            for root, source in commented:
+                self.runs[root].note_comments(source, is_fully_checked=True)
         for root in list(self._specs):
             specs = self._specs.pop(root)
             if project := self._project_at(root):
                 with self.verdict.catching():
                     self._check_specs(project, specs)
+
+    def _job_files_among(self, paths: Iterable[Path], named: set[Path]) -> Iterator[_JobFile]:
+        """Yields the manifests and scripts, and keeps the specs for `_check_specs`."""
+        for path in paths:
+            project = self._project_of_file(path)
+            if project:
+                self.runs[project.root].files.add(path)
+                with self.verdict.catching():
+                    if job_file := self._sort_file(path, project, is_named=path in named):
+                        yield job_file
+
+    def _check_job_files(self, files: list[_JobFile]) -> tuple[Recording, list[tuple[Path, Source]]]:
+        """Also returns the files with a job and maybe an ignore comment, each with its project's root."""
+        recording, commented = Recording(), []
+        for project, source, kind in files:
+            jobs_before = recording.jobs
+            with recording.catching():
+                if kind is FileKind.MANIFEST:
+                    self._hand_written(project, recording).check_manifests(source)
+                else:
+                    self._hand_written(project, recording).check_script(source)
+                if recording.jobs > jobs_before and may_have_comment(source.text):
+                    commented.append((project.root, source))
+        return recording, commented
 
     def check_comments(self) -> None:
         """Reports the ignore comments that did nothing. Call it once all files are checked."""
@@ -117,7 +164,10 @@ class Validator:
             if kind is FileKind.SCRIPT:
                 self._hand_written(project).check_script(source)
             elif kind is FileKind.SPEC:
-                self._compile(Compiler(project, self.verdict, cluster=self._chosen(project)), Path.cwd() / "-", source)
+                compiler = Compiler(project, self.verdict, cluster=self._chosen(project))
+                compiler.in_batches(
+                    partial(self._compile, None), compiler.variants(Path.cwd() / "-", source), 1, self.cores
+                )
             else:
                 self._hand_written(project).check_whole(source)
 
@@ -129,6 +179,7 @@ class Validator:
             self.verdict.add(refusal.findings)
             return None
         self.runs[root] = ProjectRun(project)
+        self.verdict.add(second_project_files(root), project.severities)
         return project
 
     def _project_of_file(self, path: Path) -> Project | None:
@@ -149,20 +200,21 @@ class Validator:
             if not path.is_relative_to(root / "generated") or folder.is_relative_to(root / "generated"):
                 yield path
 
-    def _check_file(self, path: Path, project: Project, is_named: bool) -> None:
+    def _sort_file(self, path: Path, project: Project, is_named: bool) -> _JobFile | None:
         if path == project.root / PROJECT_FILE:
             self._specs.setdefault(project.root, []).extend(project.spec_files())
             self.verdict.files += 1
-            return
+            return None
         in_specs = path.is_relative_to(project.specs)
         if has_spec_suffix(path) and (in_specs or is_base(path)):
             self._specs.setdefault(project.root, []).append(path)
         elif in_specs:
             self._check_stray_file(path, project)
         elif self.renders and self._render_around(path, project):
-            return
+            return None
         elif source := _read_if_job(path, is_named):
-            self._check_by_content(path, source, project)
+            return self._sort_by_content(path, source, project)
+        return None
 
     def _render_around(self, path: Path, project: Project) -> bool:
         """Checks the chart or overlay that holds this file. Returns true for a template, which needs no more."""
@@ -189,27 +241,26 @@ class Validator:
         message = "this file is not compiled: a spec's name ends in `.yaml`, `.yml` or `.json`"
         self.verdict.add([STRAY_FILE.at(_start_of(path), message)], project.severities)
 
-    def _check_by_content(self, path: Path, source: Source, project: Project) -> None:
-        jobs_before = self.verdict.jobs
+    def _sort_by_content(self, path: Path, source: Source, project: Project) -> _JobFile | None:
         match sniffing.kind_of_file(path, source.text):
             case FileKind.SPEC:
                 self._specs.setdefault(project.root, []).append(path)
             case FileKind.POSSIBLE_BASE:
                 self._specs.setdefault(project.root, [])
                 self._possible_bases.setdefault(project.root, []).append(path)
-            case FileKind.MANIFEST:
-                self._hand_written(project).check_manifests(source)
-            case FileKind.SCRIPT:
-                self._hand_written(project).check_script(source)
-        if self.verdict.jobs > jobs_before:
-            self.runs[project.root].note_comments(source, is_fully_checked=True)
+            case FileKind.MANIFEST | FileKind.SCRIPT as kind:
+                return _JobFile(project, source, kind)
+        return None
 
     def _check_specs(self, project: Project, files: list[Path]) -> None:
         compiler = Compiler(project, self.verdict, cluster=self._chosen(project))
         extending = dependents(project, [*files, *self._possible_bases.pop(project.root, ())])
         specs = list(dict.fromkeys([*(path for path in files if not is_base(path)), *extending]))
-        for path in self.progress(specs):
-            self._compile(compiler, path)
+        variants = compiler.variants_in(self.progress(specs))
+        for results in compiler.in_batches(partial(self._compile, self.listener), variants, len(specs), self.cores):
+            for result in results:
+                if self.listener:
+                    self.listener.collect(project, result)
         for base in files:
             if is_base(base) and base.is_relative_to(project.specs) and base not in compiler.reader.extended:
                 self._check_base(compiler, base)
@@ -228,12 +279,15 @@ class Validator:
                 is_retired = compiler.project.relative(path) in with_retired_jobs
                 run.note_comments(source, is_fully_checked=not is_partial and not is_retired)
 
-    def _compile(self, compiler: Compiler, path: Path, source: Source | None = None) -> None:
-        for job in compiler.jobs_of(path, source):
-            if self.on_job and source is None and path.is_relative_to(compiler.project.specs):
-                self.on_job(compiler.project, job)
+    def _compile(self, listener: JobListener | None, compiler: Compiler, variants: list[Variant]) -> list[Any]:
+        """Returns what the listener has to collect."""
+        project, results = compiler.project, []
+        for job in filter(None, map(compiler.finish, compiler.attempts(variants))):
+            if listener and job.spec.identity.spec.startswith("specs/"):
+                results.append(listener.inspect(project, job))
             if self.further:
-                self.verdict.add(self.further(job.workload, job.spec.cluster), compiler.project.severities)
+                compiler.verdict.add(self.further(job.workload, job.spec.cluster), project.severities)
+        return [result for result in results if result is not None]
 
     def _check_base(self, compiler: Compiler, path: Path) -> None:
         """A base that nothing extends yet. It need not be complete."""
@@ -246,10 +300,10 @@ class Validator:
             (finding for finding in findings if finding.rule is not MISSING_KEY), compiler.project.severities
         )
 
-    def _hand_written(self, project: Project) -> "HandWrittenJobs":
+    def _hand_written(self, project: Project, verdict: Verdict | None = None) -> "HandWrittenJobs":
         from specc.pipeline.hand_written import HandWrittenJobs  # a run over specs alone starts faster without it
 
-        return HandWrittenJobs(project, self.verdict, self._chosen(project), self.further, self.renders)
+        return HandWrittenJobs(project, verdict or self.verdict, self._chosen(project), self.further, self.renders)
 
     def _chosen(self, project: Project) -> Cluster | None:
         return cluster_named(project, self.cluster) if self.cluster else None
@@ -262,10 +316,11 @@ def _read_if_job(path: Path, is_wanted: bool) -> Source | None:
     start = read_start(path)
     if start is None and not is_wanted:
         return None
-    if start is not None and not has_spec_suffix(path) and sniffing.kind_of_file(path, start) is FileKind.OTHER:
+    kind = None if start is None or has_spec_suffix(path) else sniffing.kind_of_file(path, start)
+    if kind is FileKind.OTHER:
         return None
     try:
-        return read_source(path)
+        return read_source(path, is_script=kind is FileKind.SCRIPT)
     except Refusal:
         if start is None or sniffing.is_clearly_a_job(path, start):
             raise

@@ -4,8 +4,6 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from typing import Any
 
-import click
-
 from specc.findings.finding import ERROR, NOTE, WARNING, Finding
 from specc.findings.verdict import Verdict
 from specc.findings.wording import counted, printable
@@ -38,7 +36,7 @@ def _without_findings(verdict: Verdict) -> str:
 
 def _lines(finding: Finding, colour: bool) -> Iterator[str]:
     def paint(text: str, **style: Any) -> str:
-        return click.style(text, **style) if colour else text
+        return _styled(text, style) if colour else text
 
     span, tint = finding.span, _COLOURS[finding.severity]
     place = paint(_place(span), bold=True)
@@ -48,6 +46,12 @@ def _lines(finding: Finding, colour: bool) -> Iterator[str]:
         yield from _marked_lines(finding, paint)
     if finding.help:
         yield f"  {paint('help:', bold=True)} {printable(finding.help)}"
+
+
+def _styled(text: str, style: dict[str, Any]) -> str:
+    import click  # a commit hook has no colour, and starts faster without it
+
+    return click.style(text, **style)
 
 
 def _marked_lines(finding: Finding, paint: Callable[..., str]) -> Iterator[str]:
@@ -89,5 +93,7 @@ def _excerpt(span: Span) -> tuple[str, int, int]:
 
 def _cells(text: str) -> int:
     """How wide the text is in a terminal."""
+    if text.isascii():
+        return len(text)
     visible = [character for character in text if not unicodedata.combining(character)]
     return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in visible)

@@ -26,8 +26,15 @@ def topology(job: Workload, cluster: str) -> dict[str, Any]:
         "roles": [_role(job, role) for role in job.roles],
         "totals": totals_of(job)._asdict() | {"slots": slots(job) if job.trainers else None},
         "launcher": _launcher_line(job),
+        **_elastic(job),
         "unknown": {count: _unknown(why) for count, why in unknown_counts(job).items()},
     }
+
+
+def _elastic(job: Workload) -> dict[str, Any]:
+    if job.elastic is None:
+        return {}
+    return {"elastic": {"min_nodes": job.elastic[0].value, "max_nodes": job.elastic[1].value}}
 
 
 def _unknown(why: Unknown) -> dict[str, Any]:
@@ -79,6 +86,9 @@ def topology_table(described: dict[str, Any]) -> RenderableType:
         for key in ("launcher", "fit")
         if described.get(key)
     ]
+    if bounds := described.get("elastic"):
+        sizes = f"{_cell(bounds['min_nodes'])} to {_cell(bounds['max_nodes'])} nodes"
+        notes.insert(0, Text.assemble(("elastic: ", "bold"), sizes))
     return Group(heading, table, *_reasons(described), *notes, "")
 
 

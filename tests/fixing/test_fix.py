@@ -120,6 +120,8 @@ def test_a_spec_in_doubt_is_left_alone(work, text):
         at(6, "securityContext: {runAsUser: 1}"),
         at(2, "maxRestarts: 3"),
         at(14, "privileged: true"),
+        at(14, "procMount: Unmasked"),
+        at(14, "priorityClassName: system-node-critical"),
         at(14, "hostNetwork: true"),
         at(14, "capabilities: {add: [SYS_ADMIN]}"),
         at(2, "suspend: true"),
@@ -186,6 +188,23 @@ def test_a_fix_that_leaves_its_finding_is_dropped_and_the_others_stay(work, quot
     work.write("job.sh", inner + plain.format("device=0,1"))
     work.specc("validate", "--fix", "job.sh")
     assert work.read("job.sh") == inner + plain.format("""'"device=0,1"'""")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "G=0,1\ndocker run --gpus $G -e CUDA_VISIBLE_DEVICES=$G REST",
+        'LINE="docker run --gpus device=0,1 REST"\n$LINE',
+        "export SIZE=8Gi\ndocker run --gpus 1 --memory $SIZE REST --cache $SIZE",
+        "for size in 8Gi; do docker run --gpus 1 --memory $size REST; done",
+        'start() { docker run --gpus $1 REST --ids "$1"; }\nstart 0,1',
+    ],
+)
+def test_a_word_that_comes_from_a_variable_is_left_alone(work, text):
+    script = f"#!/bin/bash\n{text}\n".replace("REST", "--ipc host example/train:1 python a.py")
+    work.write("job.sh", script)
+    assert work.specc("validate", "--fix", "job.sh").status == 1
+    assert work.read("job.sh") == script
 
 
 def test_a_manifest_without_a_suffix_is_fixed_as_yaml(work):

@@ -54,7 +54,7 @@ def test_a_bad_path_in_the_project_file_is_named(work, settings):
 def adopted(work):
     work.write("old.sh", HEAD + FAULT)
     work.write("job.yaml", "apiVersion: kubeflow.org/v1\nkind: TFJob\nspec: [\n")
-    work.write("legacy.sh", (HEAD + "# caf\xe9\n").encode("latin-1"))
+    work.write("legacy.yaml", "apiVersion: kubeflow.org/v1\nkind: TFJob\n# caf\xe9\n".encode("latin-1"))
     assert work.specc("validate", ".").status == 1
     assert work.specc("validate", ".", "--write-baseline").status == 0
     return work

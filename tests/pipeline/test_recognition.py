@@ -109,6 +109,7 @@ def test_the_count_stays_when_the_note_is_switched_off(work):
     ("old", "new"),
     [
         *(("replicas: 1", f"replicas: {mark}") for mark in ("${workers}", "${N:-2}", "$workers", "{{ .Values.n }}")),
+        ("replicas: 1", "replicas: <number of workers>"),
         *(("example/train:1.0", mark) for mark in ("<registry>/fit:<tag>", "PUT_IMAGE_HERE", "${IMAGE}")),
     ],
 )
@@ -140,10 +141,39 @@ def test_a_script_in_an_encoding_that_cannot_run(work, text, encoding):
     assert "unrunnable-script" in work.rules(".")
 
 
+@pytest.mark.parametrize("text", [SLURM, DOCKER, "#!/bin/sh\ntorchrun --nproc_per_nodes=2 train.py\n"])
+@pytest.mark.parametrize(("words", "encoding"), [("déjà vu… à", "cp1252"), ("训练模型", "gbk"), ("обучение", "koi8-r")])
+def test_a_script_in_a_legacy_encoding_runs_and_so_is_checked(work, text, words, encoding):
+    text += f'echo "{words}"  # {words}\n'
+    work.write("train.sh", text)
+    expected = work.findings(".", notes=True)
+    path = work.write("train.sh", text.encode(encoding))
+    found = work.findings(".", notes=True)
+    assert [(each["rule"], each["line"]) for each in found] == [(each["rule"], each["line"]) for each in expected]
+    assert summary(work, ".")["jobs"] == 1
+    work.specc("validate", ".", "--fix")
+    assert path.read_bytes() == text.encode(encoding)
+
+
+def test_a_legacy_encoding_hides_neither_a_sourced_file_nor_standard_input(work):
+    start = "#!/bin/bash\n#SBATCH --gpus-per-node=4\n"
+    setting, launch = "RANKS=8  # café\n", "torchrun --nproc_per_node=$RANKS train.py\n"
+    work.write("sizes.inc", setting.encode("cp1252"))
+    work.write("train.sh", f"{start}source sizes.inc\n{launch}")
+    assert work.rules("train.sh") == ["ranks-exceed-gpus"]
+    assert "ranks-exceed-gpus" in work.specc("validate", "-", stdin=(start + setting + launch).encode("cp1252")).stdout
+
+
 @pytest.mark.parametrize("text", [DOCKER, DOCKER.replace("\\\n", ""), "#!/bin/sh\ntorchrun --standalone train.py\n"])
 def test_windows_line_ends_without_a_scheduler(work, text):
     work.write("train.sh", text.replace("\n", "\r\n").encode())
     assert "unrunnable-script" in work.rules(".")
+
+
+def test_what_follows_from_windows_line_ends_is_not_reported(work):
+    body = "case $1 in\n  a) ;;\nesac\ntorchrun --standalone \\\n  --nproc_per_node 8 train.py\n"
+    work.write("train.sh", f"#!/bin/bash\n#SBATCH --gres=gpu:4 --time=9\n{body}".replace("\n", "\r\n").encode())
+    assert work.rules(".") == ["wrong-shell", "ranks-exceed-gpus"]
 
 
 def test_windows_line_ends_are_reported_once_for_a_scheduler(work):

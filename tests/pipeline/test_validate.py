@@ -1,11 +1,13 @@
 """What `validate` takes up, what it passes over, and how it ends."""
 
+import gc
 import os
 import subprocess
 import sys
 
 import pytest
 
+from specc.model.workload import Workload
 from tests.support import needs
 
 NOTHING = "0 jobs in 0 files: nothing was checked\n"
@@ -179,3 +181,29 @@ def test_the_tutorials(work):
         ("mxjob-distributed.yaml", "gpu-on-idle-role", 23),
         ("mxjob-distributed.yaml", "gpu-on-idle-role", 42),
     ]
+
+
+def test_git_is_asked_once_however_many_specs_have_files(work, monkeypatch):
+    work.write("code/train.py", "print()\n")
+    for name in "abc":
+        work.spec(f"specs/{name}.yaml", name=name, files=["code/"], run="python code/train.py")
+    commands, run = [], subprocess.run
+    monkeypatch.setattr(subprocess, "run", lambda words, **options: commands.append(words) or run(words, **options))
+    assert work.specc("validate").status == 0
+    assert commands
+    assert len(commands) == len(set(map(tuple, commands)))
+
+
+@pytest.mark.parametrize("framework", ["horovod", "mxnet", "pytorch"])
+def test_a_checked_job_is_freed_at_once(work, framework):
+    """specc seldom runs the garbage collector, so a cycle would keep hundreds of jobs in memory."""
+    work.spec(framework=framework, nodes=2)
+    gc.collect()
+    gc.set_debug(gc.DEBUG_SAVEALL)
+    try:
+        assert work.specc("validate").status == 0
+        gc.collect()
+        assert not any(isinstance(each, Workload) for each in gc.garbage)
+    finally:
+        gc.set_debug(0)
+        gc.garbage.clear()
