@@ -81,6 +81,9 @@
     resources:
     - {name: cronjobs, kind: CronJob}
     - {name: jobs, kind: Job}
+- request: GET /apis/ray.io/v1
+  status: 404
+  body: {}
 - request: GET /apis/kueue.x-k8s.io
   status: 404
   body: {}

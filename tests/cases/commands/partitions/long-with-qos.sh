@@ -1,0 +1,5 @@
+#!/bin/bash
+#SBATCH --partition=gpu
+#SBATCH --qos=long
+#SBATCH --time=3-0
+srun ./simulate

@@ -1,0 +1,4 @@
+#!/bin/bash
+#SBATCH --partition=gpu
+#SBATCH --time=3-0
+srun ./simulate

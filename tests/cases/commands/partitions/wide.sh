@@ -1,0 +1,4 @@
+#!/bin/bash
+#SBATCH --partition=gpu
+#SBATCH --nodes=6
+srun ./simulate

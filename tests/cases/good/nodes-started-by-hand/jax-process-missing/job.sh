@@ -1,0 +1,3 @@
+#!/bin/bash
+python train.py 0 &
+python train.py 1

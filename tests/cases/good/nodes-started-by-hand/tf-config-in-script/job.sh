@@ -1,0 +1,4 @@
+#!/bin/bash
+python train.py 0 &
+python train.py 1 &
+wait

@@ -1,0 +1,5 @@
+import tensorflow as tf
+
+strategy = tf.distribute.MultiWorkerMirroredStrategy(
+    cluster_resolver=tf.distribute.cluster_resolver.SlurmClusterResolver()
+)

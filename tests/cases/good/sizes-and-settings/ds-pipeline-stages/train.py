@@ -1,0 +1,3 @@
+from deepspeed.pipe import PipelineModule
+
+PipelineModule(layers=[], num_stages=2)

@@ -1,0 +1,1 @@
+{"pipe_parallel_size": 1, "model_parallel_size": 2, "num_attention_heads": 12, "hidden_size": 768}

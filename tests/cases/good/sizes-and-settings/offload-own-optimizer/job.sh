@@ -1,0 +1,2 @@
+#!/bin/bash
+deepspeed --num_gpus 2 --no_local_rank train.py

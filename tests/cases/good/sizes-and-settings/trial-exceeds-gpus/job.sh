@@ -1,0 +1,3 @@
+#!/bin/bash
+#SBATCH --nodes=1 --gres=gpu:4
+python train.py

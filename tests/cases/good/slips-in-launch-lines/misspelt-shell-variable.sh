@@ -1,0 +1,3 @@
+#!/bin/bash
+GPUS_PER_NODE=4
+torchrun --nproc_per_node $GPUS_PER_NODE ddp.py

@@ -1,0 +1,4 @@
+#!/bin/bash
+CUDA_VISIBLE_DEVICES=0,1 bash tools/dist_train.sh configs/a.py 2 &
+CUDA_VISIBLE_DEVICES=2,3 PORT=29501 bash tools/dist_train.sh configs/b.py 2 &
+wait

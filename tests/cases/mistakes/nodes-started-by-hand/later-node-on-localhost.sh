@@ -1,0 +1,2 @@
+#!/bin/bash
+torchrun --nnodes=2 --node_rank=1 --nproc_per_node=4 --master_addr=localhost ddp.py

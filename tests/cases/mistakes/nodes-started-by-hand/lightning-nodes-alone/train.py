@@ -1,0 +1,4 @@
+import lightning as L
+from project import model
+
+L.Trainer(accelerator="gpu", devices=4, num_nodes=4, strategy="ddp").fit(model)

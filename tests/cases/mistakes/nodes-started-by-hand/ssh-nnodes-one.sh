@@ -1,0 +1,5 @@
+#!/bin/bash
+for i in 0 1; do
+  ssh node$i "torchrun --node_rank=$i --nproc_per_node=4 --master_addr=node0 ddp.py" &
+done
+wait

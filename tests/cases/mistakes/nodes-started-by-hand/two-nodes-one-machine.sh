@@ -1,0 +1,2 @@
+#!/bin/bash
+torchrun --nnodes=2 --nproc_per_node=2 ddp.py

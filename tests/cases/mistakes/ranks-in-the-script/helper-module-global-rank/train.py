@@ -1,0 +1,4 @@
+from project import fit
+from utils.dist import setup
+
+fit(setup())

@@ -1,0 +1,2 @@
+#!/bin/bash
+python train.py --nodes 2 --nr $1

@@ -1,0 +1,2 @@
+#!/bin/bash
+deepspeed --num_gpus 4 --no_local_rank train.py

@@ -1,0 +1,4 @@
+parallelism:
+  dp: 2
+  pp: 1
+  tp: 2

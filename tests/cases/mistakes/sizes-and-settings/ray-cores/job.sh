@@ -1,0 +1,3 @@
+#!/bin/bash
+ray start --head --num-cpus 8
+python train.py

@@ -1,0 +1,4 @@
+from project import train_on_cuda
+from ray import tune
+
+tune.Tuner(tune.with_resources(train_on_cuda, {"cpu": 2, "gpu": 8})).fit()

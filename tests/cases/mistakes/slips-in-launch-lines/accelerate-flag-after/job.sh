@@ -1,0 +1,2 @@
+#!/bin/bash
+accelerate launch accelerated.py --config_file acc.yaml

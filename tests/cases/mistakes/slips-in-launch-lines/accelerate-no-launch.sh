@@ -1,0 +1,2 @@
+#!/bin/bash
+accelerate --num_processes 2 accelerated.py

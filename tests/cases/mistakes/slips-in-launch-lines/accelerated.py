@@ -1,0 +1,5 @@
+from accelerate import Accelerator
+from project import build, fit
+
+accelerator = Accelerator()
+fit(accelerator, *accelerator.prepare(*build()))

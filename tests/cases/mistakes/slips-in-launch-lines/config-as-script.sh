@@ -1,0 +1,2 @@
+#!/bin/bash
+accelerate launch configs/fsdp.yaml accelerated.py

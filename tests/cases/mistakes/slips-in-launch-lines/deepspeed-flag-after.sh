@@ -1,0 +1,2 @@
+#!/bin/bash
+deepspeed sft.py --num_gpus 2 --output_dir out

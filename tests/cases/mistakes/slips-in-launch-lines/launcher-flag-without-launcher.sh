@@ -1,0 +1,2 @@
+#!/bin/bash
+python basicsr/train.py -opt options/x4.yml --launcher pytorch

@@ -1,0 +1,2 @@
+#!/bin/bash
+python torch.distributed.run --nproc_per_node=2 ddp.py

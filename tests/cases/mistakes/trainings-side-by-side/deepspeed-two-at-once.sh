@@ -1,0 +1,5 @@
+#!/bin/bash
+deepspeed --include localhost:0,1 sft.py --output_dir a &
+sleep 5
+deepspeed --include localhost:2,3 sft.py --output_dir b &
+wait

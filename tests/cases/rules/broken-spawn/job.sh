@@ -1,0 +1,4 @@
+#!/bin/bash
+#SBATCH --nodes=1 --gpus-per-node=2 --time=60
+python unguarded.py
+python arguments.py

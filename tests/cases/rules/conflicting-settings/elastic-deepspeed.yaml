@@ -1,0 +1,10 @@
+version: 1
+name: elastic-deepspeed
+framework: pytorch
+target: job
+image: example.com/train:1
+run: python train.py
+nodes: 4
+resources: {gpu: 2, cpu: 8, memory: 32Gi}
+launch: deepspeed
+elastic: {min_nodes: 2}

@@ -1,0 +1,8 @@
+version: 1
+name: above-nodes-slurm
+framework: pytorch
+target: slurm
+run: python train.py
+nodes: 4
+resources: {gpu: 2, cpu: 8, memory: 32Gi}
+elastic: {min_nodes: 6}

@@ -1,0 +1,6 @@
+version: 1
+name: other
+framework: pytorch
+image: example/train:1.0
+run: python train.py
+resources: {cpu: 4, memory: 16Gi}

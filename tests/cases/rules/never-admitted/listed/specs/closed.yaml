@@ -1,0 +1,7 @@
+version: 1
+name: closed
+framework: horovod
+run: python train.py
+image: example/train:1.0
+queue: old
+resources: {gpu: 8, cpu: 8, memory: 8Gi}

@@ -1,0 +1,4 @@
+version: 1
+clusters:
+  prod:
+    flux: {repo: "https://git.example.com/ml/jobs.git"}

@@ -1,0 +1,3 @@
+version: 1
+clusters:
+  prod: {namespace: ml}

@@ -1,0 +1,2 @@
+#!/bin/bash
+bash train.sh --data "/mnt/Team Files/images"

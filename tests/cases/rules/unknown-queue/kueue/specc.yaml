@@ -1,0 +1,6 @@
+version: 1
+clusters:
+  prod:
+    namespace: ml
+    queueing: kueue
+    queues: {research: {}}

@@ -1,0 +1,3 @@
+#!/bin/bash
+#SBATCH --partition=cpu,gpus
+srun ./simulate

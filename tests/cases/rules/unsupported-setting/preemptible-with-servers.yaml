@@ -1,0 +1,9 @@
+version: 1
+name: preemptible-with-servers
+framework: mxnet
+target: jobset
+image: example.com/train:1
+run: python train.py
+nodes: 4
+resources: {gpu: 2, cpu: 8, memory: 32Gi}
+preemptible: true
