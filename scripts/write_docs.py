@@ -1,14 +1,16 @@
 """Writes the reference tables of docs/ from the schemas and the code, and the schemas' lists of names.
 
-A page marks each with `<!-- generated: NAME -->` and `<!-- end -->`.
+A page marks each with `<!-- generated: NAME -->` and `<!-- end -->`. The pages in docs/rules/ are written whole.
 """
 
 import re
+import textwrap
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 
-from specc.cli.main import COMMANDS, specc
+from specc.cli.group import COMMANDS, specc
 from specc.findings.catalogue import all_rules
 from specc.findings.manual import pages
 from specc.frameworks import FRAMEWORKS
@@ -20,6 +22,36 @@ from specc.targets.keys import Outcome
 
 DOCS = Path(__file__).parent.parent / "docs"
 SECTION = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
+RULE_PAGE_HEAD = """\
+<!-- `make docs` writes this page from the .md files beside the rules' modules. Edit those. -->
+# Rules: {title}
+
+In each example, the `-` lines fail the rule and the `+` lines pass it. [The index](../rules.md) lists all rules.
+"""
+
+
+class Topic(NamedTuple):
+    """One page of rules. It holds those that are declared in these packages."""
+
+    file: str
+    title: str
+    packages: list[str]
+
+
+RULE_TOPICS = [
+    Topic("rules/files.md", "Files and their syntax", ["specc"]),
+    Topic("rules/specs.md", "Specs", ["specc.spec"]),
+    Topic("rules/clusters.md", "Clusters and policy", ["specc.fit", "specc.live", "specc.policy"]),
+    Topic("rules/gitops.md", "Pushed jobs", ["specc.gitops"]),
+    Topic("rules/ranks.md", "Ranks, GPUs and roles", ["specc.rules"]),
+    Topic("rules/commands.md", "Commands and shell text", ["specc.rules.commands"]),
+    Topic("rules/mpi.md", "MPI", ["specc.rules.mpi"]),
+    Topic("rules/nodes.md", "Images, storage and variables", ["specc.rules.nodes"]),
+    Topic("rules/programs.md", "Training programs", ["specc.rules.programs"]),
+    Topic("rules/kubernetes.md", "Kubernetes", ["specc.targets.kubernetes"]),
+    Topic("rules/kinds.md", "Single Kubernetes kinds", ["specc.targets.kubernetes.kinds"]),
+    Topic("rules/schedulers.md", "Slurm, Grid Engine and Docker", ["specc.targets"]),
+]
 
 
 def table(head, rows):
@@ -73,15 +105,44 @@ def key_support():
     return table(["Key", "Is", "On", "Because"], rows)
 
 
+def topic_of(page):
+    """The topic with the longest package that holds the rule's module."""
+    packages = {package: topic for topic in RULE_TOPICS for package in topic.packages}
+    holding = [package for package in packages if f"{page.module}.".startswith(f"{package}.")]
+    return packages[max(holding, key=len)]
+
+
+def rules_in(topic):
+    return {name: page for name, page in pages().items() if topic_of(page) is topic}
+
+
 def rules():
-    index = ([f"[`{name}`](#{name})", rule.severity, rule.summary] for name in pages() if (rule := all_rules()[name]))
-    text, topic = table(["Rule", "Severity", "Reported when"], index), None
-    for name, page in pages().items():
-        text += f"\n## {page.topic}\n" if page.topic != topic else ""
-        text += f"\n### {name}\n\n{page.why}\n"
-        text += "".join(f"\n`{file}`\n```diff\n{diff}```\n" for file, diff in page.diffs.items())
-        topic = page.topic
+    """The index. It has a line for each rule and no totals, so that two new rules seldom conflict in a merge."""
+    text = ""
+    for topic in RULE_TOPICS:
+        rows = []
+        for name in rules_in(topic):
+            rule = all_rules()[name]
+            rows.append([f'<a id="{name}"></a>[`{name}`]({topic.file}#{name})', rule.severity, rule.summary])
+        text += f"\n## [{topic.title}]({topic.file})\n\n{table(['Rule', 'Severity', 'Reported when'], rows)}"
     return text
+
+
+def rule_page(topic):
+    text = RULE_PAGE_HEAD.format(title=topic.title)
+    heading = None
+    for name, page in rules_in(topic).items():
+        if page.topic != heading:
+            heading = page.topic
+            text += f"\n## {heading}\n"
+        rule = all_rules()[name]
+        text += f"\n### {name}\n\n**{rule.severity.capitalize()}.** {rule.summary}.\n\n{page.why}\n"
+        text += "".join(f"\n`{file}`\n```diff\n{diff}```\n" for file, diff in page.diffs.items())
+    return text
+
+
+def rule_pages():
+    return {DOCS / topic.file: rule_page(topic) for topic in RULE_TOPICS}
 
 
 def commands():
@@ -109,8 +170,18 @@ def limit_values():
     )
 
 
+def tested():
+    """The README's summary of docs/tested.md: the programs of its table, and its whole list of what was not tested."""
+    ran, _, did_not_run = (DOCS / "tested.md").read_text(encoding="utf-8").partition("## What was not tested\n")
+    _head, *programs = dict.fromkeys(re.findall(r"(?m)^\| (.*?) \|", ran))
+    summary = f"The tests give specc's output to these real programs, all on one machine: {', '.join(programs)}."
+    from_the_root = re.sub(r"\]\((?!https?:)", "](docs/", did_not_run)
+    return f"{textwrap.fill(summary, 120)}\n\nThis was not tested:\n{from_the_root}"
+
+
 SECTIONS = {
-    each.__name__: each for each in (spec_keys, project_keys, support, key_support, rules, commands, limit_values)
+    each.__name__: each
+    for each in (spec_keys, project_keys, support, key_support, rules, commands, limit_values, tested)
 }
 
 
@@ -129,5 +200,7 @@ def with_names(schema):
 if __name__ == "__main__":
     for path in (SCHEMA_FOLDER / "spec.schema.json", SCHEMA_FOLDER / "project.schema.json"):
         path.write_text(with_names(path.read_text(encoding="utf-8")), encoding="utf-8")
-    for path in DOCS.glob("*.md"):
+    for path in (DOCS.parent / "README.md", *DOCS.glob("*.md")):
         path.write_text(refreshed(path.read_text(encoding="utf-8")), encoding="utf-8")
+    for path, text in rule_pages().items():
+        path.write_text(text, encoding="utf-8")

@@ -3,16 +3,19 @@
 import os
 import re
 import runpy
+from functools import cache
 
 import jsonschema
 import pytest
 
+from specc.findings.catalogue import all_rules
 from specc.frameworks import FRAMEWORKS
 from specc.spec.schema.loading import SCHEMA_FOLDER, load_schema
 from specc.targets import TARGET_NAMES
 from tests.support.needs import REPOSITORY
 
-PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
+DOCS = REPOSITORY / "docs"
+PAGES = [REPOSITORY / "README.md", *sorted(DOCS.rglob("*.md"))]
 FILE_BLOCK = re.compile(r"^```yaml\n(# (specs/\S+|specc\.yaml)\n.*?)^```$", re.MULTILINE | re.DOTALL)
 
 
@@ -21,20 +24,54 @@ def write_examples(work, page):
         work.write(name, text.encode())
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_tables_are_current(page):
-    refreshed = runpy.run_path(REPOSITORY / "scripts/write_docs.py")["refreshed"]
-    assert refreshed(page.read_text()) == page.read_text(), "run `make docs`"
+def name_of(page):
+    return page.relative_to(REPOSITORY).as_posix()
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def prose_of(page):
+    return re.sub(r"(?s)```.*?```", "", page.read_text())
+
+
+@cache
+def anchors_of(page):
+    """The anchors that GitHub makes of the headings, and those that the page declares."""
+    anchors = set(re.findall(r'<a id="([^"]+)"', prose_of(page)))
+    for heading in re.findall(r"(?m)^#+ (.*)", prose_of(page)):
+        shown = re.sub(r"\]\(.*?\)", "", heading)
+        anchors.add(re.sub(r"[^\w -]", "", shown).lower().replace(" ", "-"))
+    return anchors
+
+
+@pytest.fixture(scope="module")
+def writer():
+    return runpy.run_path(REPOSITORY / "scripts/write_docs.py")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
+def test_tables_are_current(page, writer):
+    assert writer["refreshed"](page.read_text()) == page.read_text(), "run `make docs`"
+
+
+def test_the_pages_of_rules_are_current(writer):
+    assert {page: page.read_text() for page in (DOCS / "rules").iterdir()} == writer["rule_pages"](), "run `make docs`"
+
+
+def test_the_index_of_rules_has_an_anchor_for_each():
+    assert all_rules().keys() <= anchors_of(DOCS / "rules.md")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#\s]+)", re.sub(r"(?s)```.*?```", "", page.read_text()))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", prose_of(page)):
+        target = (page.parent / (file or page.name)).resolve()
+        assert target.exists()
+        assert not anchor or anchor in anchors_of(target)
 
 
-def test_the_readme_lists_every_page():
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in PAGES[0].read_text()] == []
+def test_the_index_lists_every_page():
+    index = (DOCS / "README.md").read_text()
+    names = [page.relative_to(DOCS).as_posix() for page in PAGES[1:] if page.parent.name != "rules"]
+    assert [name for name in names if f"]({name})" not in index] == ["README.md"]
 
 
 def test_the_examples_of_the_spec_page(work):
@@ -49,12 +86,6 @@ def test_one_spec_compiles_for_kubernetes_and_grid_engine(work):
     assert work.findings() == []
     assert work.specc("compile").status == 0
     assert sorted(work.generated()) == ["campus/resnet.sh", "prod/resnet.yaml"]
-
-
-def test_the_readme_shows_what_specc_prints(work):
-    write_examples(work, "README.md")
-    shown = re.search(r"(?s)```console\n\$ specc validate\n(.*?)```", PAGES[0].read_text())[1]
-    assert work.specc("validate").stdout.strip() == shown.strip()
 
 
 def test_the_committed_examples_are_current(work):

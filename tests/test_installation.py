@@ -45,7 +45,7 @@ def test_an_installed_specc_compiles_the_examples_to_what_is_committed(repositor
         (source,) = (tmp_path / "dist").glob("*.whl")
     run(*pip, "install", "--no-deps", "--target", "site", source, cwd=tmp_path)
     project = tmp_path / "project"
-    for name in ("specs", "generated"):
+    for name in ("specs", "examples", "generated"):
         shutil.copytree(needs.REPOSITORY / name, project / name)
     site = str(tmp_path / "site")
     where = run(
