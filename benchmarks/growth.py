@@ -47,6 +47,13 @@ def exports_and_commands(project, count):
     return _validate_script(project, "#SBATCH --gres=gpu:1\n", "export V{0}={0}\npython train.py --seed {0}\n", count)
 
 
+def exports_and_launchers(project, count):
+    lines = "export V{0}={0}\ntorchrun --nproc_per_node 2 train.py --seed {0}\n"
+    command = _validate_script(project, "#SBATCH --nodes=1 --gres=gpu:2\n", lines, count)
+    (project / "train.py").write_text("import torch\ntorch.distributed.init_process_group()\n")
+    return command
+
+
 # What is measured, its case, the smaller of its two sizes, and the exit status.
 CASES = [
     ("`retire` half of a sweep, by name", retire_half, 1000, 0),
@@ -54,4 +61,5 @@ CASES = [
     ("`validate` refuses a matrix of equal values", refuse_equal_values, 1000, 1),
     ("`validate` a script of `docker run` lines", docker_lines, 200, 0),
     ("`validate` a script with an `export` before each command", exports_and_commands, 300, 0),
+    ("`validate` the same with launcher lines and their script", exports_and_launchers, 200, 0),
 ]

@@ -9,6 +9,7 @@ from specc.model.options import Grammar, Options
 from specc.model.platform import Transport
 from specc.model.workload import Role, Workload
 from specc.source.origin import Origin
+from specc.source.recent import remembers_recent
 from specc.source.tree import Scalar, stitch
 
 _GRAMMAR = Grammar(
@@ -92,6 +93,11 @@ def is_open_mpi(job: Workload, role: Role, launch: Launch) -> bool:
         return True
     if job.platform.transport is Transport.EXEC:
         return not any(name.startswith(("I_MPI_", "HYDRA_")) for name in (*role.pod.main.env, *launch.exported))
+    return _loads_open_mpi(role)
+
+
+@remembers_recent
+def _loads_open_mpi(role: Role) -> bool:
     modules = (each.command.words for each in role.behaviour.programs if each.command.program in ("module", "ml"))
     return any("openmpi" in word.lower() for words in modules for word in words)
 

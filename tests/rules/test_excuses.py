@@ -105,7 +105,7 @@ def test_a_debug_variable_needs_no_export(work):
             "lost-signal",
             slurm("python train.py", "--gres=gpu:1 --time=60 --signal=USR1@120"),
             f"{PRINTS}import signal\n",
-            PRINTS,
+            f"{PRINTS}assigned = sigmoid(0)\n",
         ),
         (
             "world-size-mismatch",

@@ -94,7 +94,7 @@ class State:
         return result, changes
 
     def has_variable(self, name: str) -> bool | None:
-        if name in self.process.variables or self.variables.get(name) is not None:
+        if self.process.has_variable(name) or self.variables.get(name) is not None:
             return True
         may_be_set = name in self.variables or self.trace.has_hidden_setup
         return False if name in self.process.absent and not may_be_set else None
@@ -102,7 +102,7 @@ class State:
     def variable(self, name: str, at: Origin) -> Value:
         if name in self.variables:
             return self.variables[name]
-        value = self.process.variables.get(name)
+        value = self.process.known_value(name)
         return None if value is None or self.trace.may_replace_variables else Known(value, at)
 
     def required_variable(self, name: str, at: Origin, reader: str = "") -> Value:

@@ -30,6 +30,16 @@ class Process(NamedTuple):
     gets_further_arguments: bool = False  # its launcher may put some before `arguments`
     script_path: Scalar | None = None
     find: FindFile = _no_file
+    inherited: Mapping[str, Scalar | None] = {}  # further variables, from its pod and its shell; `variables` wins
+
+    def has_variable(self, name: str) -> bool:
+        return name in self.variables or name in self.inherited
+
+    def known_value(self, name: str) -> str | None:
+        if name in self.variables:
+            return self.variables[name]
+        value = self.inherited.get(name)
+        return value if value is not None and value.known else None
 
 
 class Call(NamedTuple):

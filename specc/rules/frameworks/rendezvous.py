@@ -16,6 +16,7 @@ from specc.model.workload import JobScript, Role, Workload
 from specc.rules.base import Context, check
 from specc.rules.topology.gpus import may_drive_several_gpus
 from specc.shell.values import Reason, first_unknown, input_named, sole_cause
+from specc.source.recent import remembers_recent
 from specc.source.tree import Scalar
 
 MISSING_TORCHRUN = Rule("missing-torchrun", ERROR, "The program is started directly where `torchrun` is needed")
@@ -152,6 +153,11 @@ def _may_have_twin(role: Role, launch: Launch) -> bool:
         return True
     if launch.launcher is not TORCHRUN and _may_log_in_to_nodes(launch):
         return True
+    return _starts_commands_elsewhere(role)
+
+
+@remembers_recent
+def _starts_commands_elsewhere(role: Role) -> bool:
     return any(each.background or each.program in ("ssh", "pdsh", "sbatch") for each in role.behaviour.commands)
 
 

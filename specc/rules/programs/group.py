@@ -1,6 +1,7 @@
 """How the entry script joins the other processes, against how many the job starts and what it tells them."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from specc.findings.finding import ERROR, WARNING, Finding, Rule
@@ -9,6 +10,7 @@ from specc.launchers.environment import launcher_setting
 from specc.model.counts import product
 from specc.model.launch import Launch
 from specc.model.platform import Duty
+from specc.model.workload import Role
 from specc.programs.entry.expressions import GPU_COUNT, OWN_PORT
 from specc.programs.entry.trace import Group, Trace
 from specc.programs.entry.values import Items, Known, Outside, integer_in, text_in
@@ -25,6 +27,7 @@ from specc.rules.programs.processes import roles_differ
 from specc.rules.programs.run import Run
 from specc.rules.topology.ranks import NESTED_LAUNCHER
 from specc.source.origin import locate
+from specc.source.recent import remembers_recent
 from specc.source.tree import scalar
 
 MISSING_VARIABLE = Rule("missing-variable", ERROR, "The entry script needs a variable that nothing gives it")
@@ -194,10 +197,19 @@ def _nodes(run: Run, trace: Trace, group: Group) -> int | None:
 
 def _is_one_of_several(run: Run) -> bool:
     """Whether the job starts the same program again while this one runs, so that they may form one group."""
-    start = run.command.words[:2]
-    alike = [each for each in run.role.behaviour.programs if each.command.words[:2] == start]
-    places = [(each.launch or each.command).place for each in alike]
-    return any(place.background and (place.looped or len(alike) > 1) for place in places)
+    return run.command.words[:2] in _started_side_by_side(run.role)
+
+
+@remembers_recent
+def _started_side_by_side(role: Role) -> set[tuple[str, ...]]:
+    """The first two words of each program that runs several times at once."""
+    counts = Counter(command.words[:2] for command in role.behaviour.commands)
+    starts: set[tuple[str, ...]] = set()
+    for program in role.behaviour.programs:
+        start, place = program.command.words[:2], (program.launch or program.command).place
+        if place.background and (place.looped or counts[start] > 1):
+            starts.add(start)
+    return starts
 
 
 def _gpus_as_size(run: Run, group: Group) -> Finding | None:

@@ -1,6 +1,8 @@
 """The variables and arguments with which the first and the last process of a command start."""
 
-from typing import NamedTuple
+from collections import ChainMap
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 from specc.model.counts import product, total
 from specc.model.launch import Launch
@@ -11,6 +13,7 @@ from specc.programs.entry.trace import Process
 from specc.rules.programs.sizes import Sizes, slurm_setting
 from specc.rules.programs.variables import is_started_by_hand, sees_all_variables, tasks_run_unseen_text
 from specc.shell.commands import Command
+from specc.source.recent import remembers_recent
 from specc.source.tree import COMPUTED, Scalar, scalar
 
 _MEETING = ("WORLD_SIZE", "MASTER_ADDR", "MASTER_PORT")  # the same for all, so a sourced file may set them
@@ -74,14 +77,15 @@ def _place(sizes: Sizes, node: int | None, local_rank: int | None) -> _Place:
 
 def _process(start: Start, line: CommandLine, place: _Place) -> Process:
     sizes, local_rank = start.sizes, place.local_rank
-    variables = _tasks_per_node(start) | _typed_variables(start)
+    inherited = _inherited(start)
+    variables = {name: value for name, value in _tasks_per_node(start).items() if name not in inherited}
     for name, number in {**_from_platform(start, place), **_from_launcher(start, place)}.items():
         if name not in start.command.exported or (start.launch and not start.launch.spans_nodes):
             variables[name] = None if number is None else str(number)
     return Process(
         [*_added_arguments(start.launch, line, local_rank), *line.words],
         variables,
-        frozenset(_may_be_absent(start, line)) - variables.keys(),
+        frozenset(name for name in _may_be_absent(start, line) if name not in variables and name not in inherited),
         place.rank,
         local_rank,
         place.world_size,
@@ -91,14 +95,21 @@ def _process(start: Start, line: CommandLine, place: _Place) -> Process:
         gets_further_arguments=local_rank_flag(start.launch) is not None,
         script_path=line.script_path,
         find=line.find,
+        inherited=inherited,
     )
 
 
-def _typed_variables(start: Start) -> dict[str, str | None]:
-    typed = {name: entry.value for name, entry in start.role.pod.main.env.items()}
-    typed.update(dict.fromkeys(start.job.platform.reserved_variables))
-    typed.update(start.command.exported)
-    return {name: value if value is not None and value.known else None for name, value in typed.items()}
+@remembers_recent
+def _inherited(start: Start) -> Mapping[str, Scalar | None]:
+    """A view and no copy, since a script can have thousands of variables and as many commands."""
+    reserved = dict.fromkeys(start.job.platform.reserved_variables)
+    layers: list[Any] = [start.command.exported, reserved, _pod_variables(start.role)]
+    return ChainMap(*layers)
+
+
+@remembers_recent
+def _pod_variables(role: Role) -> dict[str, Scalar | None]:
+    return {name: entry.value for name, entry in role.pod.main.env.items()}
 
 
 def _tasks_per_node(start: Start) -> dict[str, str | None]:
@@ -188,10 +199,14 @@ def _absent_under_launcher(launch: Launch) -> list[str]:
 
 
 def _other_launchers_variables(start: Start) -> list[str]:
-    launches = start.role.behaviour.launches
     names = [] if start.job.platform.step_launcher == "srun" else list(_SLURM)
-    is_under_mpi = start.job.platform.transport is Transport.SSH or any(each.spans_nodes for each in launches)
+    is_under_mpi = start.job.platform.transport is Transport.SSH or _spans_nodes(start.role)
     return names if is_under_mpi else [*names, *_OPEN_MPI]
+
+
+@remembers_recent
+def _spans_nodes(role: Role) -> bool:
+    return any(launch.spans_nodes for launch in role.behaviour.launches)
 
 
 def local_rank_flag(launch: Launch | None) -> str | None:

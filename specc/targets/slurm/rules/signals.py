@@ -34,7 +34,7 @@ def _may_await_signal(program: Program, behaviour: Behaviour) -> bool:
     script = CommandLine(program, behaviour.files).script
     if script is None or any(command.program == "trap" for command in behaviour.commands):
         return True
-    return script.mentions(r"(?i)signal|SIG[A-Z]|lightning|submitit|requeue|preempt")
+    return script.mentions(r"\bSIG[A-Z]|(?i:signal|lightning|submitit|requeue|preempt)")
 
 
 def _check_batch_shell(signal: Scalar, behaviour: Behaviour) -> Iterator[Finding]:
