@@ -35,6 +35,7 @@ _SIGN_OF_A_TEMPLATE = regex(
     r"|^#(SBATCH|PBS|BSUB|\$) [^#\n]*(?<![$%])\{\{? *[A-Za-z_]\w* *\}"  # a value for Jinja or Python's `format`
     r"|=<<[A-Z_]+>>"
 )
+_ASKS_FOR_A_CHANGE = regex(r"(?i)#.*\b(change ?me|fill (me )?in|(remove|delete) (the|this) comment)\b")
 # In a template, the marks change what these rules see.
 _READ_THE_LAYOUT = frozenset(("broken-continuation", "ignored-directive", "shell-syntax", "unclosed-quote"))
 _NAME_OF_A_TEMPLATE = regex(r"(?i)template|\.(tmpl|tpl|j2|jinja2?|in)$")
@@ -67,6 +68,8 @@ def _may_come_from_marks(finding: Finding) -> bool:
     is_about_mark = finding.rule.name in _REFUSE_A_VALUE and "{" in finding.message
     if not is_about_mark and finding.rule.name not in _READ_THE_LAYOUT:
         return False
+    if _ASKS_FOR_A_CHANGE.search(_line_of(finding.span)):
+        return True
     return _SIGN_OF_A_TEMPLATE.search(finding.span.source.text) is not None
 
 

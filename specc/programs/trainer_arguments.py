@@ -28,5 +28,7 @@ def trainer_arguments(line: CommandLine, trace: Trace | None) -> Arguments | Non
 
 
 def _are_the_trainers(settings: Arguments) -> bool:
+    if "deepspeed_config" in settings.values:
+        return False  # the Trainer has no such flag, so the script may call DeepSpeed itself
     is_telling = any(not value.is_true for name, value in settings.values.items() if name in _TELLING)
     return is_telling and "per_device_train_batch_size" in settings.values

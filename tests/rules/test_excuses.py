@@ -19,6 +19,15 @@ args = parser.parse_args()
 lightning.Trainer(devices=args.devices).fit(model)
 """
 LOADER = "import torch\ntorch.utils.data.DataLoader([1], num_workers=4)\n"
+OWN_GPU = """
+import os
+import torch
+
+rank = int(os.environ["SLURM_LOCALID"])
+{before}
+os.environ["CUDA_VISIBLE_DEVICES"] = str(rank)
+torch.cuda.set_device(rank)
+"""
 OLD_FLAG = """
 import argparse
 
@@ -102,6 +111,24 @@ def test_a_debug_variable_needs_no_export(work):
             "import subprocess\nsubprocess.run(['srun', 'hostname'])\n",
         ),
         (
+            "ranks-exceed-gpus",
+            slurm("srun python train.py", "--nodes=1 --ntasks-per-node=3 --gres=gpu:2"),
+            "import torch\ntorch.distributed.init_process_group()\n",
+            "import torch\ntorch.distributed.rpc.init_rpc(name)\n",
+        ),
+        (
+            "idle-gpus",
+            slurm("srun python train.py", "--nodes=1 --ntasks-per-node=1 --gres=gpu:8"),
+            PRINTS,
+            f"{PRINTS}import os\nos.system(f'CUDA_VISIBLE_DEVICES={{gpu}} python one.py')\n",
+        ),
+        (
+            "ungranted-device",
+            slurm("srun python train.py", "--nodes=1 --ntasks-per-node=4 --gres=gpu:4"),
+            OWN_GPU.format(before=""),
+            OWN_GPU.format(before="torch.cuda.is_available()"),
+        ),
+        (
             "lost-signal",
             slurm("python train.py", "--gres=gpu:1 --time=60 --signal=USR1@120"),
             f"{PRINTS}import signal\n",
@@ -120,6 +147,31 @@ def test_the_entry_script_excuses_the_job(work, rule, content, script, excuse):
     assert severities(work, content, rule) in (["error"], ["warning"])
     work.write("train.py", excuse)
     assert severities(work, content, rule) in ([], ["note"])
+
+
+def test_a_line_that_its_reader_is_to_change_is_no_error(work):
+    line = "python train.py --data XXX \\ # {}\n  --seed 1"
+    assert severities(work, slurm(line.format("the data")), "broken-continuation") == ["error"]
+    assert severities(work, slurm(line.format("change me")), "broken-continuation") == ["note"]
+
+
+def test_a_notebook_that_follows_no_training_is_the_job(work):
+    assert severities(work, slurm("srun python train.py\nsrun jupyter-notebook"), "job-never-ends") == ["warning"]
+    assert severities(work, slurm("ip=$(srun hostname -I)\nsrun jupyter-notebook"), "job-never-ends") == []
+
+
+def test_a_flag_wins_over_the_address_in_the_variable(work):
+    line = "export MASTER_ADDR=$SLURM_SUBMIT_HOST\nsrun python train.py"
+    assert severities(work, slurm(line, TWO_NODES), "submit-host-as-master") == ["error"]
+    assert severities(work, slurm(f"{line} --master-addr=$MASTER_ADDR", TWO_NODES), "submit-host-as-master")
+    assert severities(work, slurm(f"{line} --master-addr=$(hostname)", TWO_NODES), "submit-host-as-master") == []
+
+
+def test_an_unseen_script_with_deepspeeds_own_flag_may_have_no_trainer(work):
+    work.write("ds.json", '{"train_micro_batch_size_per_gpu": 4}')
+    line = "deepspeed train.py {} ds.json --per_device_train_batch_size 12 --save_total_limit 3"
+    assert severities(work, slurm(line.format("--deepspeed")), "trainer-mismatch") == ["error"]
+    assert severities(work, slurm(line.format("--deepspeed_config")), "trainer-mismatch") == []
 
 
 def test_a_pod_may_start_two_ranks_by_hand(work):

@@ -11,6 +11,7 @@ from specc.launchers.environment import launcher_setting
 from specc.launchers.registry import UNMISTAKABLE, name_pattern
 from specc.model.behaviour import Behaviour, ContainerCall
 from specc.model.launch import Launch
+from specc.model.totals import is_chore
 from specc.model.workload import Container, Pod, Role, Workload, decides_outcome
 from specc.rules.base import Context, check
 from specc.rules.commands.run import HIDDEN_FAILURE
@@ -188,7 +189,8 @@ def init_containers_end(job: Workload, context: Context) -> Iterator[Finding]:
 def script_ends_after_training(job: Workload, context: Context) -> Iterator[Finding]:
     for role in job.roles:
         programs = role.behaviour.programs
-        has_trained = any(each.launch and not each.command.background for each in programs[:-1])
+        launches = [each.launch for each in programs[:-1] if each.launch and not each.command.background]
+        has_trained = not all(map(is_chore, launches))
         if has_trained and _is_endless(programs[-1].command) and not role.behaviour.syntax_error:
             last = programs[-1].command
             message = f"`{last.program}` goes on after training, so the job keeps its resources"

@@ -346,6 +346,8 @@ def meeting_addresses(job: Workload, role: Role) -> list[Scalar]:
     addresses = [_address(job, role, launch) for launch in role.behaviour.launches if not launch.spans_nodes]
     addresses += [value for _, value in role.behaviour.flag_values(*ADDRESS_FLAGS)]
     for program in role.behaviour.programs:
+        if any(word.partition("=")[0] in ADDRESS_FLAGS for word in program.command.words):
+            continue  # a program that is told the address goes by that
         if program.launch is not None and program.launch.spans_nodes and not is_chore(program.launch):
             addresses.append(program.command.exported.get("MASTER_ADDR"))
     return [address.parts("://")[-1] for address in addresses if address and not address.endswith("://")]

@@ -6,6 +6,7 @@ from specc.programs.entry.script import EntryScript
 from specc.programs.entry.trace import Trace
 from specc.programs.entry.values import Known, text_in
 from specc.programs.settings_file import part_of
+from specc.rules.programs.late_variables import is_set_too_late
 from specc.rules.programs.placements import Placement, named_gpus
 from specc.rules.programs.run import Run, Traces
 from specc.rules.topology.devices import ID_LIST, UNGRANTED_DEVICE
@@ -66,6 +67,8 @@ def _beyond_own_list(trace: Trace) -> Finding | None:
     listed, text = trace.visible_devices, text_in(trace.visible_devices) or ""
     if not isinstance(listed, Known) or not ID_LIST.fullmatch(text):
         return None
+    if is_set_too_late("CUDA_VISIBLE_DEVICES", trace):
+        return None  # the process still sees all the GPUs that it started with
     visible = text.count(",") + 1
     chosen = next((each for each in named_gpus(trace) if (each.gpu or 0) >= visible), None)
     return _beyond_list(chosen, visible, listed.at) if chosen else None

@@ -36,6 +36,11 @@ def findings(run: Run) -> Iterator[Finding]:
             yield LATE_VARIABLE.at(first.at, message, "set it first", related=[(reader.at, "it is read here")])
 
 
+def is_set_too_late(name: str, trace: Trace) -> bool:
+    first = next((each for each in trace.set_variables if each.name == name), None)
+    return first is not None and _first_reader(name, trace, first.calls_before) is not None
+
+
 def _first_reader(name: str, trace: Trace, end: int) -> Call | None:
     on_gpus = set()
     if name == "CUDA_VISIBLE_DEVICES":

@@ -25,6 +25,7 @@ GPU_COUNTS = (*DEVICE_LISTS, "-g", "--ngpus", "--num-gpus", "--num_gpus", "--ten
 _COUNTS_GPUS = regex(r"--(n|num)[-_]?(gpu|device)s?(=|$)")
 _TAKES_SEVERAL_GPUS = (
     r"\bDataParallel\b|\bspawn\(|\bProcess\(|MirroredStrategy|device_map|\b(import|from) (jax|ray|vllm)\b"
+    r"|CUDA_VISIBLE_DEVICES=(\{|%)"  # in a command that it builds
 )
 _ONE_GPU_PACKAGES = ("torch", "horovod", "lightning", "pytorch_lightning", "accelerate", "deepspeed", "transformers")
 _MOST_GPUS_OF_A_NODE = 8
@@ -65,14 +66,16 @@ def ranks_against_gpus(job: Workload, context: Context) -> Iterator[Finding]:
 
 
 def _may_share_gpus(job: Workload, role: Role) -> bool:
-    """Only NCCL refuses two ranks on one GPU. A batch job's compiled MPI program and a script for Gloo may share."""
+    """Only NCCL refuses two ranks on one GPU. A batch job's MPI program and a script for Gloo or RPC may share."""
     launched = _launched_programs(role.behaviour) if job.script else []
     return bool(launched) and all(_does_without_nccl(each, role.behaviour) for each in launched)
 
 
 def _does_without_nccl(program: Program, behaviour: Behaviour) -> bool:
     if script := CommandLine(program, behaviour.files).script:
-        return script.mentions(r"""init_process_group\((backend *= *)?["']gloo""") and not script.mentions("nccl")
+        uses_only_rpc = script.mentions(r"\binit_rpc\(") and not script.mentions(r"init_process_group\(")
+        uses_gloo = script.mentions(r"""init_process_group\((backend *= *)?["']gloo""")
+        return (uses_only_rpc or uses_gloo) and not script.mentions("nccl")
     words = program.command.words
     is_mpi_task = program.launch is not None and program.launch.spans_nodes and words[0].known
     return is_mpi_task and not any(_MAY_USE_NCCL.search(word) for word in words)
