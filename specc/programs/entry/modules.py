@@ -17,8 +17,9 @@ _SETS_OWN_PLACE = regex(r"""environ(\[|\.setdefault\()["'](\w*RANK|WORLD_SIZE|MA
 
 def module_named(name: str, state: State) -> EntryScript | None:
     """None unless it is a file beside the entry script or at the top of the repository, and worth entering."""
-    text = _text_of(name, state)
+    text = None if name in state.other_modules else _text_of(name, state)
     if text is None:
+        state.other_modules.add(name)
         return None
     sets_own_place = _SETS_OWN_PLACE.search(text) is not None
     has_room = len(state.modules) < _MOST_MODULES and len(text) <= _MOST_CHARACTERS
@@ -26,6 +27,8 @@ def module_named(name: str, state: State) -> EntryScript | None:
         return parse_script(text)
     if sets_own_place:
         state.trace.note_unseen_code()
+    else:
+        state.other_modules.add(name)
     return None
 
 

@@ -28,6 +28,7 @@ class State:
     def __init__(self, script: EntryScript, process: Process) -> None:
         self.script = script  # the file whose code is under way
         self.modules: dict[str, Scope] = {}  # those of the repository that have been entered
+        self.other_modules: set[str] = set()  # those that were looked for, and have nothing to enter
         self.process = process
         self.trace = Trace(process.absent)
         self.certain = True
