@@ -72,7 +72,10 @@ def typed_number(code: str, flag: str) -> tuple[int, int] | None:
     if len(names) != 1 or not (name := names.pop()).isidentifier():
         return None
     assignments = list(re.finditer(rf"(?m)^[ \t]*(?:export +)?{name}=(?:\"?(?:\$\{{\w+:-)?(\d+)\}}?\"?[ \t]*$)?", code))
-    return assignments[0].span(1) if len(assignments) == 1 and assignments[0][1] else None
+    if len(assignments) != 1 or not assignments[0][1]:
+        return None
+    # Slurm sets its own variables, so a default for one is never used, and changing it makes no fault.
+    return None if "${SLURM_" in assignments[0][0] else assignments[0].span(1)
 
 
 def faults(text: str, code: str) -> Iterator[tuple[str, str]]:
