@@ -112,7 +112,7 @@ class _Reader:
         launch = read_launch(command, layers.launch, layers.surroundings.files)
         if launch := launch or torchrun_behind(command, layers.surroundings.variables, layers.launch):
             self._launch(launch._replace(unknown_wrapper=layers.unknown_wrapper), command, layers)
-        elif call := shell_call(command, layers.surroundings.files):
+        elif call := shell_call(command, layers.surroundings.files, layers.launch):
             self.shell(call, layers.surroundings._replace(started_by=command, arguments=call.arguments), layers)
         elif layers.follows_logins and (login := login_of(command)):
             self._log_in(login, command, layers)

@@ -77,6 +77,7 @@ MPIRUN = Launcher(
     lists_hosts=True,
     starts_no_shell=True,
     folder_flags=("wdir",),
+    searches_working_folder=True,
     task_variables=("OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_LOCAL_RANK", "PMI_RANK", "PMIX_RANK", "MPI_LOCALRANKID"),
     variable_flags=("x", "genv"),
     own_flags=frozenset({"np", "allow-run-as-root", "bind-to", "map-by", "npernode", "oversubscribe"}),

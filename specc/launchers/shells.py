@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from specc.documents.named_files import JobFiles
+from specc.model.launch import Launch
 from specc.shell.commands import SHELLS, Command, shebang_words
 from specc.shell.values import sole_cause
 from specc.source.patterns import regex
@@ -28,10 +29,10 @@ class _Line(NamedTuple):
     operands: tuple[Scalar, ...]
 
 
-def shell_call(command: Command, files: JobFiles) -> ShellCall | None:
-    """None unless the command starts a shell whose text specc can see."""
+def shell_call(command: Command, files: JobFiles, launch: Launch | None) -> ShellCall | None:
+    """None unless the command starts a shell whose text specc can see. `launch` is the launcher around it."""
     if command.program not in SHELLS:
-        return _script_call(command, files)
+        return _script_call(command, files, launch)
     options, letters, operands = _read_line(command.words[1:])
     text: Scalar | None
     if "c" in letters:
@@ -45,10 +46,15 @@ def shell_call(command: Command, files: JobFiles) -> ShellCall | None:
     return ShellCall(text, arguments, options, _is_bash(command.program))
 
 
-def _script_call(command: Command, files: JobFiles) -> ShellCall | None:
-    """A script that is run by its own name. Without a folder in that name, `PATH` would decide which it is."""
+def _script_call(command: Command, files: JobFiles, launch: Launch | None) -> ShellCall | None:
+    """A script that is run by its own name."""
     name = command.words[0]
-    if "/" not in name or name.endswith(".py") or (not name.endswith((".sh", ".bash")) and "." in command.program):
+    is_shell_file = name.endswith((".sh", ".bash"))
+    if not is_shell_file and "." in command.program:
+        return None
+    # A shell looks for a bare name only on `PATH`. `srun` and `mpirun` also try the working directory.
+    is_found_here = launch is not None and launch.launcher.searches_working_folder and launch.program == command.words
+    if "/" not in name and not (is_shell_file and is_found_here):
         return None
     text = _file(command, name, files)
     if text is None or sole_cause(text) or not (text.startswith("#!") or name.endswith(".sh")):

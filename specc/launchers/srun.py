@@ -66,6 +66,7 @@ SRUN = Launcher(
     replaced_variables=("CUDA_VISIBLE_DEVICES",),
     export_flag="export",
     folder_flags=("chdir", "container-workdir"),
+    searches_working_folder=True,
     task_variables=(*TASK_NUMBERS, "SLURMD_NODENAME"),
     shared_variables=STEP_VARIABLES,
     once_on_each_node="`#SBATCH --ntasks-per-node=1`",

@@ -90,6 +90,7 @@ class Launcher(NamedTuple):
     starts_no_shell: bool = False  # it executes its program as it is
     runs_python: bool = False  # it hands its program to Python, unless it has the flag `no-python`
     folder_flags: tuple[str, ...] = ()  # flags that choose their working directory
+    searches_working_folder: bool = False  # for its program, besides `PATH`
     passes_variables: bool = False  # those on other nodes get all of its own variables
     replaced_variables: tuple[str, ...] = ()  # whatever the caller has put into these, they get its own value or none
     export_flag: str = ""  # a flag that takes `NAME=VALUE,...` for them

@@ -95,3 +95,13 @@ def test_a_small_step_is_spread_over_the_nodes(work, slurm, tasks):
 
     most_on_a_node = max(Counter(slurm.submit(job("printenv SLURM_NODEID")).log.split()).values())
     assert ("ranks-exceed-gpus" in work.rules(job("python train.py"))) == (most_on_a_node > 1)
+
+
+@pytest.mark.parametrize(
+    ("line", "is_found"), [("srun node.sh", True), ("srun env node.sh", False), ("node.sh", False)]
+)
+def test_only_srun_itself_finds_a_script_in_the_working_directory(work, slurm, line, is_found):
+    work.write("run/node.sh", "#!/bin/bash\nOUT = logs\ntrue\n").chmod(0o755)
+    script = work.write("run/job.sbatch", f"{JOB}{line}\n")
+    assert (slurm.submit(script).status == 0) == is_found
+    assert ("spaced-assignment" in work.rules(script)) == is_found
