@@ -41,6 +41,7 @@ DEEPSPEED = Launcher(
     reads_only_slots_hostfile=True,
     default_processes="gpu",
     faults=count_faults,
+    own_flags=frozenset({"hostfile"}),
     grammar_is_complete=True,
 )
 

@@ -251,3 +251,8 @@ def test_a_binding_of_chainsaw_makes_a_template(work):
 def test_srun_replaces_the_list_of_gpus(work, value, line, expected):
     content = slurm(f"export CUDA_VISIBLE_DEVICES={value}\n{line}")
     assert severities(work, content, "unforwarded-variable") == expected
+
+
+def test_deepspeed_needs_its_hostfile_before_the_program(work):
+    assert severities(work, slurm("deepspeed train.py --hostfile=hosts"), "flag-after-program") == ["warning"]
+    assert severities(work, slurm("deepspeed -H hosts train.py --hostfile=hosts"), "flag-after-program") == []

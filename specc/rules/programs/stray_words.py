@@ -19,7 +19,7 @@ _GLUED_FLAG = regex(r"[^-\s=]+(--[A-Za-z][\w-]*)")
 # Programs may have these too, so they count only where the script does not name them.
 _LAUNCHERS_FLAGS = {
     "accelerate": ("num_processes", "num_machines", "machine_rank", "main_process_port", "multi_gpu", "gpu_ids"),
-    "deepspeed": ("num_gpus", "num_nodes", "hostfile", "include", "master_port"),
+    "deepspeed": ("num_gpus", "num_nodes", "include", "master_port"),
     "torchrun": ("master_port", "master_addr", "node_rank"),
 }
 
