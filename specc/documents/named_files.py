@@ -12,7 +12,15 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import NamedTuple
 
-from specc.documents.repository import Match, current_memory, is_file_inside, read_inside, read_once, repository_root
+from specc.documents.repository import (
+    Match,
+    current_memory,
+    is_file_inside,
+    names_in,
+    read_inside,
+    read_once,
+    repository_root,
+)
 from specc.source.origin import Located, Source, locate
 from specc.source.patterns import regex
 from specc.source.tree import Scalar, scalar
@@ -60,6 +68,16 @@ class JobFiles(NamedTuple):
         source = _read(path, self.job_file)
         return None if source is None else scalar(source.text, source.whole)
 
+    def names_beside(self, name: str, folder: str | None = None) -> frozenset[str]:
+        """The names of all that lies in the folders where `find` looks for this relative path."""
+        path = posixpath.join(folder, name) if folder else name
+        if self.job_file is None or _NEVER_THE_REPOSITORY.match(path):
+            return frozenset()
+        names, key = current_memory().names, (self.job_file.parent, posixpath.dirname(path))
+        if key not in names:
+            names[key] = _names_at(*key)
+        return names[key]
+
     def texts_above(self, pattern: str) -> list[str]:
         """The texts of all files whose name fits, in the job's folder and in those above it."""
         if self.job_file is None:
@@ -92,6 +110,13 @@ def _read(path: str, job_file: Path) -> Source | None:
         return None
     memory.followed.add(found.real_path)
     return read_once(found.path)
+
+
+def _names_at(job_folder: Path, place: str) -> frozenset[str]:
+    root = repository_root(job_folder)
+    folders = [folder for folder in (job_folder, *job_folder.parents) if folder.is_relative_to(root)]
+    endings = [posixpath.dirname(each) for each in _endings(posixpath.join(place, "file"))]
+    return frozenset(name for ending in endings for folder in folders for name in names_in(folder / ending, root))
 
 
 def _is_plain_way_to(job_file: Path, path: str) -> bool:

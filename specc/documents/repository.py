@@ -33,6 +33,7 @@ class Memory:
         self.sources: dict[Path, Source | None] = {}
         self.matches: dict[tuple[Path, str], Match | None] = {}  # by a job's folder and the name that it gives
         self.documents: dict[Source, list[Map]] = {}
+        self.names: dict[tuple[Path, str], frozenset[str]] = {}  # by a job's folder and a folder that it names
         self.listings: dict[Path, list[Path]] = {}
         self.objects: dict[tuple[Path, bool, str, str], list[Map]] = {}  # by where it searched, the kind and the name
         self.patches: dict[Path, list[Scalar]] = {}  # those that the kustomization in a folder names
@@ -96,6 +97,14 @@ def read_once(path: Path) -> Source | None:
         except Refusal:
             sources[path] = None
     return sources[path]
+
+
+def names_in(folder: Path, root: Path) -> list[str]:
+    """Empty for a folder that is absent, or outside the repository."""
+    try:
+        return [path.name for path in folder.iterdir()] if folder.resolve().is_relative_to(root.resolve()) else []
+    except (OSError, RuntimeError, ValueError):
+        return []
 
 
 def repository_files(root: Path) -> list[Path]:

@@ -43,6 +43,7 @@ _TOPICS = {
     "meshes": regex(
         r"_mesh|parallel.degree|parallelism\.dp|ParallelPlugin|PipelineModule|num_generations|n_gpus_per_node|distributed.world.size"
     ),
+    "misspelt_files": regex(r"\.(json|ya?ml|toml)$"),
     "model_loading": regex(r"device_map|low_cpu_mem_usage"),
     "neox": regex(r"deepy\.py"),
     "network": regex(r"NCCL(?!_DEBUG)|GLOO|gloo|FI_PROVIDER|CUDA_LAUNCH|rdma"),
@@ -86,6 +87,8 @@ def _topics_by_place(run: Run) -> set[str]:
         topics.add("ports")
     if run.launch and (run.job.platform.is_plain_script or run.command.background):
         topics.add("node_lines")
+    if run.line.script_path and run.line.script is None:
+        topics.add("misspelt_files")
     if len(run.role.behaviour.scripts) > 1 and script:
         topics.add("stray_words")
     return topics.union(*map(_topics_in, run.trace.modules)) if run.trace else topics
