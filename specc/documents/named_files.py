@@ -19,10 +19,12 @@ from specc.documents.repository import (
     names_in,
     read_inside,
     read_once,
+    repository_files,
     repository_root,
 )
 from specc.source.origin import Located, Source, locate
 from specc.source.patterns import regex
+from specc.source.recent import remembers_recent
 from specc.source.tree import Scalar, scalar
 
 # Up to the last part of a path that only the running job knows, such as `$ROOT` or `$(dirname "$0")`.
@@ -78,6 +80,16 @@ class JobFiles(NamedTuple):
             names[key] = _names_at(*key)
         return names[key]
 
+    def only_path_of(self, name: str) -> str | None:
+        """The path from the repository's top to the file of this name beside the job, or else to its only one."""
+        if self.job_file is None:
+            return None
+        root, only = repository_root(self.job_file.parent), _ONLY.get()
+        paths = _by_name(repository_files(root)).get(name, [])
+        paths = [path for path in paths if only is None or path.resolve() in only]
+        paths = [path for path in paths if path.parent == self.job_file.parent] or paths
+        return paths[0].relative_to(root).as_posix() if len(paths) == 1 else None
+
     def texts_above(self, pattern: str) -> list[str]:
         """The texts of all files whose name fits, in the job's folder and in those above it."""
         if self.job_file is None:
@@ -117,6 +129,14 @@ def _names_at(job_folder: Path, place: str) -> frozenset[str]:
     folders = [folder for folder in (job_folder, *job_folder.parents) if folder.is_relative_to(root)]
     endings = [posixpath.dirname(each) for each in _endings(posixpath.join(place, "file"))]
     return frozenset(name for ending in endings for folder in folders for name in names_in(folder / ending, root))
+
+
+@remembers_recent
+def _by_name(paths: list[Path]) -> dict[str, list[Path]]:
+    index: dict[str, list[Path]] = {}
+    for path in paths:
+        index.setdefault(path.name, []).append(path)
+    return index
 
 
 def _is_plain_way_to(job_file: Path, path: str) -> bool:

@@ -43,7 +43,7 @@ _TOPICS = {
     "meshes": regex(
         r"_mesh|parallel.degree|parallelism\.dp|ParallelPlugin|PipelineModule|num_generations|n_gpus_per_node|distributed.world.size"
     ),
-    "misspelt_files": regex(r"\.(json|ya?ml|toml)$"),
+    "misspelt_files": regex(r"\.(json|ya?ml|toml)$|hostfile"),
     "model_loading": regex(r"device_map|low_cpu_mem_usage"),
     "neox": regex(r"deepy\.py"),
     "network": regex(r"NCCL(?!_DEBUG)|GLOO|gloo|FI_PROVIDER|CUDA_LAUNCH|rdma"),

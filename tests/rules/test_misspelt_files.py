@@ -5,6 +5,7 @@ import pytest
 from tests.support.jobs import job, slurm, write_job
 
 FILES = ("train.py", "train_ddp.py", "stage2.py", "tools/run-model.py", "configs/zero3.json", "configs/vit_base.yaml")
+FILES += ("configs/hosts",)
 
 
 @pytest.fixture
@@ -23,6 +24,9 @@ def advice_for(work):
     ("line", "meant"),
     [
         *((f"python {name}", "train.py") for name in ("trian.py", "trai.py", "traiin.py", "trein.py", "Train.py")),
+        ("python tools/stage2.py", "stage2.py"),
+        ("python train.py --config ./configs/old/zero3.json", "configs/zero3.json"),
+        ("deepspeed --hostfile tools/hosts train.py", "configs/hosts"),
         ("srun torchrun train.py.py", "train.py"),
         ("python tools/run_model.py", "tools/run-model.py"),
         ("cd tools\npython run_model.py", "run-model.py"),
@@ -43,6 +47,10 @@ def test_a_slip_names_the_file_that_was_meant(advice_for, line, meant):
         "python /opt/trian.py",
         "python $CODE/trian.py",
         "python other/trian.py",
+        "python other/stage2.py",
+        "cd $OTHER_CODE\npython tools/stage2.py",
+        "apptainer exec image.sif python tools/stage2.py",
+        "scontrol show hostnames > tools/hosts\ndeepspeed --hostfile tools/hosts train.py",
         "python -m trian",
         "cd /tmp/code\npython trian.py",
         "cp $SOURCE trian.py\npython trian.py",

@@ -1,4 +1,4 @@
-"""A script or config file that the repository lacks, where it has one whose name differs by a slip of the hand."""
+"""A script or config file that the repository lacks, where it has one of nearly that name or in another folder."""
 
 import posixpath
 from collections.abc import Iterator
@@ -23,7 +23,10 @@ _SHORTEST_WORD = 4
 
 def findings(run: Run) -> Iterator[Finding]:
     for path in _inputs(run):
-        meant = _meant(run, path)
+        names = files_beside(run.job).names_beside(path, run.command.folder)
+        if posixpath.basename(path) in names or run.find(path) is not None:
+            continue
+        meant = _with_other_name(run, path, names) or _in_other_folder(run, path)
         if meant and not _may_be_made(run.role, path):
             yield MISSPELT_FILE.at(path, f"the repository has no `{path}`", f"did you mean `{meant}`?")
 
@@ -31,22 +34,28 @@ def findings(run: Run) -> Iterator[Finding]:
 def _inputs(run: Run) -> list[Scalar]:
     """A module may be installed, and only a relative path is certainly one of the repository's."""
     paths = [None if run.line.is_module else run.line.script_path, *map(run.line.arguments.value, _SETTINGS)]
+    paths = [path for path in paths if path and _SUFFIXES.search(path)]
     if run.launch:
-        paths.append(run.launch.options.value("config-file"))
-    named = [path for path in paths if path and path.known and _SUFFIXES.search(path)]
-    return [path for path in named if not path.startswith(("/", "~"))]
+        paths += map(run.launch.options.value, ("config-file", "hostfile"))
+    return [path for path in paths if path and path.known and not path.startswith(("/", "~"))]
 
 
-def _meant(run: Run, path: Scalar) -> str | None:
+def _with_other_name(run: Run, path: Scalar, names: frozenset[str]) -> str | None:
     folder, name = posixpath.split(path)
-    names = files_beside(run.job).names_beside(path, run.command.folder)
-    if not names or name in names or run.find(path) is not None:
-        return None
     for other in _with_suffix(names, _parts(name)[1]):
         meant = posixpath.join(folder, other)
         if _is_slip_for(name, other) and run.find(scalar(meant, path.at)) is not None:
             return meant
     return None
+
+
+def _in_other_folder(run: Run, path: Scalar) -> str | None:
+    """For a path that starts in a folder of the repository. After a `cd` or in an image, that may be a namesake."""
+    first, _, rest = posixpath.normpath(path).partition("/")
+    if not rest or first == ".." or run.job.script is None or run.command.folder or run.container:
+        return None
+    files = files_beside(run.job)
+    return files.only_path_of(posixpath.basename(path)) if files.names_beside(f"{first}/") else None
 
 
 @lru_cache(maxsize=32)
