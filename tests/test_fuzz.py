@@ -213,6 +213,7 @@ FOUND = {
           entrypoint: python train.py
           rayClusterSpec: {headGroupSpec: {rayStartParams: {}, template: {wpec: {containers: []}}}}
     """,
+    "a flag whose name is a space": "#!/bin/bash\ntorchrun --nproc-per-node=4 -\\ \n train.py\n",
     "thousands of GPUs": SLURM.format("--gres=gpu:40000"),
 }
 
