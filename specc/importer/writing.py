@@ -18,19 +18,7 @@ from specc.targets.importing.outcome import Data
 # The order of keys, at the top level and in a role.
 _ORDER = (
     *("version", "name", "framework", "target", "cluster", "namespace", "replicas", "image", "setup", "launch"),
-    *(
-        "launch_args",
-        "run",
-        "args",
-        "workdir",
-        "nodes",
-        "processes_per_node",
-        "resources",
-        "env",
-        "volumes",
-        "retries",
-        "timeout",
-    ),
+    *("launch_args", "run", "args", "workdir", "nodes", "processes_per_node", "resources", "env", "volumes"),
     *("retries", "timeout", "queue", "priority", "notify", "labels", "annotations", "mpi", *cluster_types()),
 )
 _ONE_ENTRY_A_LINE = (
@@ -89,6 +77,9 @@ def _belongs_on_one_line(value: dict[str, Any] | list[Any], key: str, depth: int
         return False
     parts = [*value, *value.values()] if isinstance(value, dict) else value
     if any(isinstance(part, dict | list) or "\n" in str(part) for part in parts):
+        return False
+    # Between brackets ruamel.yaml leaves these without quotes, and other YAML readers take them for syntax.
+    if any(str(part).startswith(":") or "?" in str(part) for part in parts):
         return False
     width = depth * 2 + len(key) + sum(len(str(part)) + 3 for part in parts)
     return width < _WIDTH
