@@ -1,5 +1,7 @@
 """Ranks, slots, GPUs and launcher lines: each kind of mistake in other kinds, launchers and spellings."""
 
+import pytest
+
 from tests.support.jobs import (
     chainerjob,
     claiming,
@@ -245,3 +247,11 @@ def test_a_mistake_gets_its_rule_alone(work, rule, content):
 @each_job(RIGHT)
 def test_a_correct_job_is_clean(work, content):
     assert rules_of(work, content) == []
+
+
+@pytest.mark.parametrize("gap", [" ", "\t ", "\n  "])
+def test_a_flag_and_its_value_in_one_word_are_an_error(work, gap):
+    path = work.write("job.sh", f'#!/bin/bash\ntorchrun "--nnodes{gap}1" train.py\n'.encode())
+    (finding,) = work.findings(path)
+    assert finding["severity"] == "error"
+    assert finding["message"].endswith("reaches `torchrun` as one word")

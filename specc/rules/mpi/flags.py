@@ -116,7 +116,8 @@ def _flags_of_another_mpi(job: Workload, launch: Launch) -> Iterator[Finding]:
 def _misspelt_flags(launch: Launch) -> Iterator[Finding]:
     flags = launch.launcher.grammar.flags
     for option in launch.options.given:
-        if " " in option.name and option.name.partition(" ")[0] in flags:
+        words = option.name.split()
+        if " " in option.name and words and words[0] in flags:
             message = f"`{option.flag}` reaches `{launch.word}` as one word"
             yield BAD_LAUNCHER_FLAG.at(option.flag, message, "make the flag and its value two items of the list")
         elif _is_unknown(launch, option):
